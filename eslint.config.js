@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const folders = (...names) => `(^|/)(${names.join('|')})/`;
+
+/** The import rules of docs/architecture.md, for one part of the tree. */
+const boundary = (files, ...patterns) => ({
+  files,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+const never = (regex, message) => ({ regex, message });
+const typesOnly = (regex, message) => ({ regex, message, allowTypeImports: true });
+const outside = (...names) => `^\\..*${folders(...names)}`;
+
+export default defineConfig(
+  { ignores: ['dist/', 'coverage/'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.js'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly' } },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
+  boundary(
+    ['model/**/*.ts'],
+    never(outside('workflows', 'activities', 'worker', 'client', 'simulator'), 'model/ stands alone.'),
+    never('^(node:(?!crypto$)|undici|@temporalio/)', 'model/ does no I/O.'),
+  ),
+  boundary(
+    ['workflows/**/*.ts'],
+    typesOnly(outside('activities'), 'Workflows see activities as types only.'),
+    never(outside('worker', 'client', 'simulator', 'providers'), 'Workflows know plans and steps.'),
+    never('^(node:|zod|undici)', 'Workflow code is deterministic, and small enough to load often.'),
+  ),
+  boundary(
+    ['activities/**/*.ts'],
+    never(outside('simulator'), 'Activities cannot tell a simulator from a vendor.'),
+    never(outside('worker', 'client'), 'Activities are called; they call nothing above them.'),
+    typesOnly(outside('workflows'), 'Activities see workflows as types only.'),
+  ),
+  boundary(
+    ['simulator/**/*.ts'],
+    never(
+      outside('activities', 'workflows', 'worker', 'client', 'model/providers'),
+      'The simulator shares no vendor schema, so one mistake cannot be made on both sides.',
+    ),
+  ),
+  boundary(
+    ['client/api/**/*.ts'],
+    never(outside('activities', 'simulator'), 'Only workers hold vendor credentials.'),
+    typesOnly(outside('workflows'), 'The API calls workflows by name.'),
+  ),
+  boundary(
+    ['client/sdk/**/*.ts', 'client/cli/**/*.ts'],
+    never('^@temporalio/', 'Only the HTTP API speaks to Temporal.'),
+    never(outside('activities', 'workflows'), 'The CLI and the SDK speak to the HTTP API.'),
+  ),
+);
