@@ -37,7 +37,10 @@ export default defineConfig(
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
   boundary(
     ['model/**/*.ts'],
-    never(outside('workflows', 'activities', 'worker', 'client', 'simulator'), 'model/ stands alone.'),
+    never(
+      outside('workflows', 'activities', 'worker', 'client', 'simulator'),
+      'model/ stands alone.',
+    ),
     never('^(node:(?!crypto$)|undici|@temporalio/)', 'model/ does no I/O.'),
   ),
   boundary(

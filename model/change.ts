@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { differenceSchema, planSchema } from './plan.ts';
+import { recordedRequestSchema } from './request.ts';
+import { RESOLUTIONS, STATES } from './states.ts';
+import { opaqueSchema } from './step.ts';
+
+const time = z.string().describe('ISO 8601, in UTC');
+
+export const progressSchema = z.object({
+  step: z.string(),
+  status: z.enum([
+    'pending',
+    'running',
+    'waiting',
+    'done',
+    'skipped',
+    'failed',
+    'undoing',
+    'undone',
+    'undo-failed',
+    'kept',
+  ]),
+  note: z.string().optional().describe('What it waits for, or what went wrong'),
+  found: opaqueSchema.optional().describe('The value before the write, which an undo restores'),
+  outputs: opaqueSchema.optional().describe("What it produced, such as a new port's UID"),
+  updatedAt: time.optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;
+
+export const attentionSchema = z.object({
+  reasons: z.array(z.string()),
+  waysOut: z.array(z.object({ resolution: z.enum(RESOLUTIONS), effect: z.string() })),
+});
+export type Attention = z.infer<typeof attentionSchema>;
+
+export const entrySchema = z.object({
+  at: time,
+  text: z.string(),
+  by: z.string().optional(),
+  reason: z.string().optional(),
+});
+export type Entry = z.infer<typeof entrySchema>;
+
+export const changeSummarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  ticket: z.string().optional(),
+  state: z.enum(STATES),
+  submittedBy: z.string(),
+  submittedAt: time,
+  endedAt: time.optional(),
+});
+export type ChangeSummary = z.infer<typeof changeSummarySchema>;
+
+/** A change as users see it, and the record that it leaves. */
+export const changeSchema = z.object({
+  version: z.literal(1),
+  ...changeSummarySchema.shape,
+  request: recordedRequestSchema,
+  plan: planSchema.nullable().describe('Null until the change has been planned'),
+  difference: differenceSchema.optional().describe('Why a new approval is wanted'),
+  progress: z.array(progressSchema).describe("One for each of the plan's steps, in their order"),
+  waiting: z.string().optional().describe('What the change as a whole is waiting for'),
+  cause: z.string().optional().describe('Why it turned back'),
+  attention: attentionSchema.optional(),
+  remains: z.array(z.string()).describe('What a stopped, abandoned or undone change left in place'),
+  timeline: z.array(entrySchema).describe('Decisions and milestones, oldest first'),
+});
+export type Change = z.infer<typeof changeSchema>;

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { opaqueSchema, stepSchema } from './step.ts';
+import { timingSchema } from './timing.ts';
+
+const operationIndex = z.number().optional().describe('The index of the operation concerned');
+
+export const blockerSchema = z.object({
+  operation: operationIndex,
+  problem: z.string(),
+  advice: z.string().optional(),
+});
+export type Blocker = z.infer<typeof blockerSchema>;
+
+export const noteSchema = z.object({
+  operation: operationIndex,
+  level: z.enum(['info', 'warning']),
+  text: z.string(),
+});
+export type Note = z.infer<typeof noteSchema>;
+
+export const planSchema = z.object({
+  digest: z.string().describe('Names what the plan does. An approval is bound to it'),
+  steps: z.array(stepSchema).describe('By phase, and each after the steps that it needs'),
+  blockers: z.array(blockerSchema).describe('A plan with any cannot run'),
+  notes: z.array(noteSchema),
+  pointOfNoReturn: z.string().nullable().describe('The id of the first irreversible step'),
+  window: z.object({ opensAt: z.number(), closesAt: z.number() }).optional(),
+  soakMs: z.number().optional(),
+  timing: z.record(z.string(), timingSchema).describe('By account'),
+  pins: z.array(opaqueSchema).describe('By operation: what its names resolved to'),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+/** How the steps that remain differ from the approved ones, as their summaries. */
+export const differenceSchema = z.object({
+  added: z.array(z.string()),
+  removed: z.array(z.string()),
+  changed: z.array(z.object({ was: z.string(), now: z.string() })),
+});
+export type Difference = z.infer<typeof differenceSchema>;

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { MAX_STEPS } from './limits.ts';
+import { operationSchema } from './providers/index.ts';
+import { duration, text } from './scalars.ts';
+import { windowSchema } from './window.ts';
+
+/** A change file. */
+export const requestSchema = z.strictObject({
+  title: text(),
+  ticket: text(100).optional(),
+  window: windowSchema.optional().describe('When the cutover may start'),
+  soak: duration
+    .optional()
+    .describe('Wait this long before cleanup, instead of for a confirmation'),
+  onFailure: z.enum(['rollback', 'hold']).optional(),
+  operations: z
+    .array(operationSchema)
+    .min(1, 'A change needs at least one operation')
+    .max(MAX_STEPS, `A change holds at most ${MAX_STEPS} operations`),
+});
+export type ChangeRequest = z.infer<typeof requestSchema>;
+
+/** A request as a change remembers it. Loose, so that a record outlives the schema that checked it. */
+export const recordedRequestSchema = z.looseObject({
+  title: z.string(),
+  ticket: z.string().optional(),
+  window: z
+    .object({ start: z.string(), end: z.string(), timezone: z.string().optional() })
+    .optional(),
+  soak: z.string().optional(),
+  onFailure: z.enum(['rollback', 'hold']).optional(),
+  operations: z.array(z.looseObject({ kind: z.string() })),
+});
+
+export const changeIdSchema = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w.-]{0,99}$/,
+    'A change id is up to 100 letters, digits, dots, dashes and underscores, and starts with a letter or digit',
+  );

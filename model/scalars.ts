@@ -1,0 +1,74 @@
+/**
+ * The values that people type. Each schema takes the text of a value as well as the value, so
+ * quoting changes nothing, and takes its own output, so a request can be checked at every boundary.
+ */
+import { z } from 'zod';
+import { formatDuration, parseDuration } from './duration.ts';
+
+const YEAR_MS = 366 * 86_400_000;
+
+/** A scalar read by `read`, which answers undefined for text that is not `expected`. */
+export function scalar<T>(expected: string, read: (text: string) => T | undefined): z.ZodType<T> {
+  return z
+    .union([z.string(), z.number(), z.boolean()], {
+      error: ({ input }) => (input === undefined ? undefined : `Expected ${expected}`),
+    })
+    .transform((input, context) => {
+      const value = read(String(input).trim());
+      if (value !== undefined) return value;
+      const shown = JSON.stringify(String(input).slice(0, 40));
+      context.addIssue({ code: 'custom', message: `Expected ${expected}, not ${shown}`, input });
+      return z.NEVER;
+    });
+}
+
+export function text(maxLength = 255): z.ZodType<string> {
+  return scalar(`one line of 1 to ${maxLength} characters`, (typed) =>
+    typed !== '' && typed.length <= maxLength && !/\p{Cc}/u.test(typed) ? typed : undefined,
+  );
+}
+
+export function readInteger(typed: string, min: number, max: number): number | undefined {
+  const value = Number(typed);
+  return /^\d+$/.test(typed) && value >= min && value <= max ? value : undefined;
+}
+
+export function integer(min: number, max: number): z.ZodType<number> {
+  return scalar(`a whole number from ${min} to ${max}`, (typed) => readInteger(typed, min, max));
+}
+
+export const flag = scalar('true or false', (typed) => z.stringbool().safeParse(typed).data);
+
+/** Megabits a second. */
+export const speed = scalar('a speed such as 10G, 10 Gbps, 500M or 10000', (typed) => {
+  const [, count, unit] =
+    /^(\d+(?:\.\d+)?)\s*(?:([gm])(?:bps|b\/s|bit\/s|bit|be)?)?$/i.exec(typed) ?? [];
+  const mbps = Number(`${count ?? ''}e${unit?.toLowerCase() === 'g' ? 3 : 0}`);
+  return Number.isSafeInteger(mbps) && mbps > 0 ? mbps : undefined;
+});
+
+export function formatSpeed(mbps: number): string {
+  return mbps >= 1000 ? `${mbps / 1000} Gbps` : `${mbps} Mbps`;
+}
+
+function readDuration(typed: string): number | undefined {
+  const ms = parseDuration(typed.toLowerCase());
+  return ms !== undefined && ms <= YEAR_MS ? ms : undefined;
+}
+
+const A_DURATION = 'a duration of up to a year, with its unit, such as 90s, 10m or 24h';
+
+export const milliseconds = scalar(A_DURATION, readDuration);
+
+/** A duration that stays text, in one spelling. */
+export const duration = scalar(A_DURATION, (typed) => {
+  const ms = readDuration(typed);
+  return ms === undefined ? undefined : formatDuration(ms);
+});
+
+export const macAddress = scalar('a MAC address such as 00:1b:21:3c:4d:5e', (typed) => {
+  const digits = typed.replace(/[:.-]/g, '').toLowerCase();
+  return /^[\da-f]{12}$/.test(digits) ? digits.replace(/..(?!$)/g, '$&:') : undefined;
+});
+
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected an http or https URL' });

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import type { Json } from './json.ts';
+import { PHASES } from './phase.ts';
+
+/** A value that only its provider understands. It was JSON on the wire, so it needs no check. */
+export const opaqueSchema = z.unknown() as z.ZodType<Json>;
+
+export const costSchema = z.object({
+  kind: z
+    .enum(['monthly', 'fee', 'rollback'])
+    .describe('Paid each month; paid once; paid if the step is undone'),
+  label: z.string(),
+  price: z
+    .object({ amount: z.number(), currency: z.string() })
+    .nullable()
+    .describe('Null where the price could not be read'),
+});
+export type Cost = z.infer<typeof costSchema>;
+export type Price = NonNullable<Cost['price']>;
+
+export const needSchema = z.object({
+  step: z.string(),
+  why: z.string(),
+  canary: z.boolean().optional().describe('Only a precaution, which a rollback ignores'),
+});
+export type Need = z.infer<typeof needSchema>;
+
+/** One fact about one resource, going from `before` to `after`. */
+export const stepSchema = z.object({
+  id: z.string().describe('The same each time that the change is planned'),
+  operation: z.number().describe('The index of the operation that wants it'),
+  account: z.string(),
+  kind: z.string(),
+  phase: z.enum(PHASES),
+  action: z
+    .enum(['write', 'purchase', 'gate', 'milestone'])
+    .describe('A purchase is never resent unasked; a gate only reads; a milestone only waits'),
+  summary: z.string(),
+  fact: z.string().describe('Steps with the same fact form a chain'),
+  subject: opaqueSchema.describe('What the provider needs in order to find the fact'),
+  before: opaqueSchema,
+  after: opaqueSchema,
+  needs: z.array(needSchema),
+  locks: z.array(z.string()).describe('Vendor resources that no other change may touch'),
+  lanes: z.array(z.string()).optional().describe('Each lane carries one write at a time'),
+  batch: z.string().optional().describe('Steps of one kind and batch are read together'),
+  writeBatch: z.number().optional().describe('How many of the batch one attempt may write'),
+  group: z.string().optional().describe('Like steps, of which one goes first as a canary'),
+  verify: z.boolean().optional().describe('Whether health is checked after the write'),
+  traffic: z.string().optional().describe('Its effect on traffic, if it has any'),
+  costs: z.array(costSchema).optional(),
+  reversibility: z.enum(['reversible', 'costly', 'irreversible']),
+  mayKeep: z.string().optional().describe('When a rollback leaves it in place'),
+  waitsFor: z.string().optional().describe('Who must act, for a gate with no deadline'),
+});
+export type Step = z.infer<typeof stepSchema>;

@@ -1,0 +1,55 @@
+/** What the API and the workflows agree on. Temporal stores these names, so they never change. */
+import type { ChangeRequest } from './request.ts';
+
+export const DEFAULT_TASK_QUEUE = 'netsaga';
+
+export const WORKFLOWS = {
+  /** `(Submission) => Change` */
+  change: 'change',
+  /** `(ChangeRequest) => Plan` */
+  previewPlan: 'previewPlan',
+  /** `(account?: string) => Inventory` */
+  inventory: 'inventory',
+  locks: 'locks',
+} as const;
+
+/** Query: `() => Change` */
+export const VIEW_QUERY = 'view';
+/** Update: `(Command) => Change` */
+export const COMMAND_UPDATE = 'command';
+/** Keyword search attribute that holds a change's state. */
+export const STATE_ATTRIBUTE = 'NetsagaState';
+
+/** Types of ApplicationFailure whose message is a sentence for the user. */
+export const FAILURES = {
+  /** The change's state does not allow the command. */
+  refused: 'CommandRefused',
+  /** An account is unknown, unreachable, or rejects its credentials. */
+  unreadable: 'AccountUnreadable',
+} as const;
+
+const CHANGE_PREFIX = 'change/';
+
+export function workflowIdOf(changeId: string): string {
+  return CHANGE_PREFIX + changeId;
+}
+
+export function changeIdOf(workflowId: string): string {
+  return workflowId.slice(CHANGE_PREFIX.length);
+}
+
+export interface Submission {
+  id: string;
+  request: ChangeRequest;
+  submittedBy: string;
+}
+
+/** Set by the API at the start. The workflow updates `title` and `ticket` when it is amended. */
+export interface ChangeMemo {
+  title: string;
+  ticket?: string;
+  submittedBy: string;
+  submittedAt: string;
+  /** Of the request as first submitted, which makes submitting it again harmless. */
+  requestHash: string;
+}

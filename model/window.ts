@@ -1,0 +1,63 @@
+import { DateTime, IANAZone } from 'luxon';
+import { z } from 'zod';
+import { scalar, text } from './scalars.ts';
+
+const HAS_OFFSET = /T.*(Z|[+-]\d\d(:?\d\d)?)$/;
+
+const wallTime = scalar('a date and time such as 2027-01-16 02:00', (typed) => {
+  const iso = typed.replace(/\s+/, 'T');
+  return /^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(iso) && DateTime.fromISO(iso).isValid ? iso : undefined;
+});
+
+const timezone = text().refine(
+  (name) => IANAZone.isValidZone(name),
+  'Expected a time zone such as Australia/Sydney',
+);
+
+function instant(time: string, zone: string | undefined): DateTime {
+  return DateTime.fromISO(time, { zone: zone ?? 'utc' });
+}
+
+/** Why `time` does not name exactly one instant. */
+function ambiguity(time: string, zone: string | undefined): string | undefined {
+  if (HAS_OFFSET.test(time)) return undefined;
+  if (zone === undefined)
+    return 'This time has no zone: add `timezone:`, or an offset such as +11:00';
+  const local = instant(time, zone);
+  if (local.toFormat("yyyy-MM-dd'T'HH:mm") !== time.slice(0, 16)) {
+    return `Daylight saving skips this time in ${zone}`;
+  }
+  return local.getPossibleOffsets().length > 1
+    ? `Daylight saving repeats this time in ${zone}: add an offset such as ${local.toFormat('ZZ')}`
+    : undefined;
+}
+
+export const windowSchema = z
+  .strictObject({ start: wallTime, end: wallTime, timezone: timezone.optional() })
+  .superRefine(
+    (window, context) => {
+      for (const edge of ['start', 'end'] as const) {
+        const message = ambiguity(window[edge], window.timezone);
+        if (message) context.addIssue({ code: 'custom', path: [edge], message });
+      }
+      const { opensAt, closesAt } = windowSpan(window);
+      if (closesAt <= opensAt) {
+        context.addIssue({
+          code: 'custom',
+          path: ['end'],
+          message: 'The window must end after it starts',
+        });
+      }
+    },
+    { when: ({ issues }) => issues.length === 0 },
+  );
+
+export function windowSpan(window: { start: string; end: string; timezone?: string }): {
+  opensAt: number;
+  closesAt: number;
+} {
+  return {
+    opensAt: instant(window.start, window.timezone).toMillis(),
+    closesAt: instant(window.end, window.timezone).toMillis(),
+  };
+}
