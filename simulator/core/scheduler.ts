@@ -1,0 +1,56 @@
+/** Tracks everything that is still going on: requests in flight and effects yet to land. */
+export class Scheduler {
+  readonly #timers = new Set<NodeJS.Timeout>();
+  #idleWaiters: (() => void)[] = [];
+  #running = 0;
+  #stopped = false;
+
+  after(delayMs: number, effect: () => void): void {
+    if (this.#stopped) return;
+    const timer = setTimeout(() => {
+      this.#timers.delete(timer);
+      effect();
+      this.#wakeIfIdle();
+    }, delayMs);
+    this.#timers.add(timer);
+  }
+
+  /** Never resolves once stopped, so a request cut off by `stop` has no effect afterwards. */
+  async pause(delayMs: number): Promise<void> {
+    if (delayMs <= 0) return;
+    await new Promise<void>((resolve) => {
+      this.after(delayMs, resolve);
+    });
+  }
+
+  async track<T>(work: () => Promise<T>): Promise<T> {
+    this.#running += 1;
+    try {
+      return await work();
+    } finally {
+      this.#running -= 1;
+      this.#wakeIfIdle();
+    }
+  }
+
+  idle(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#idleWaiters.push(resolve);
+      this.#wakeIfIdle();
+    });
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#timers.forEach(clearTimeout);
+    this.#timers.clear();
+    this.#wakeIfIdle();
+  }
+
+  #wakeIfIdle(): void {
+    if (!this.#stopped && (this.#running > 0 || this.#timers.size > 0)) return;
+    const waiters = this.#idleWaiters;
+    this.#idleWaiters = [];
+    for (const wake of waiters) wake();
+  }
+}

@@ -1,0 +1,98 @@
+import type { Socket } from 'node:net';
+import { fastify, type FastifyReply, type FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { play } from './exchange.ts';
+import type { FaultInjector } from './faults.ts';
+import type { RequestLog } from './request-log.ts';
+import type { Scheduler } from './scheduler.ts';
+import type { Pace } from './timing.ts';
+import type { Route, Vendor, VendorRequest } from './vendor.ts';
+
+export interface ServerParts {
+  port: number;
+  pace: Pace;
+  vendors: Record<string, Vendor>;
+  scheduler: Scheduler;
+  injector: FaultInjector;
+  log: RequestLog;
+}
+
+export interface RunningServer {
+  url: string;
+  close: () => Promise<void>;
+}
+
+const paramsSchema = z.record(z.string(), z.string());
+
+function parseBody(text: unknown): unknown {
+  if (typeof text !== 'string' || text === '') return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function toVendorRequest({ method, url, params, headers, body }: FastifyRequest): VendorRequest {
+  const [path = '', ...query] = url.split('?');
+  return {
+    method,
+    path,
+    params: paramsSchema.parse({ ...(params as object) }),
+    query: new URLSearchParams(query.join('?')),
+    headers,
+    body: parseBody(body),
+  };
+}
+
+async function closed(socket: Socket): Promise<void> {
+  if (!socket.destroyed) await new Promise((resolve) => socket.once('close', resolve));
+}
+
+/** Serves every vendor's routes on one loopback port. */
+export async function startServer(parts: ServerParts): Promise<RunningServer> {
+  const { port, pace, vendors, scheduler, injector, log } = parts;
+  const app = fastify({ forceCloseConnections: true, exposeHeadRoutes: false });
+
+  // Bodies arrive as text, so that each vendor refuses a malformed one in its own words.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => {
+    done(null, text);
+  });
+
+  const serve =
+    (name: string, vendor: Vendor, route: Route) => (raw: FastifyRequest, reply: FastifyReply) =>
+      scheduler.track(async () => {
+        const { socket } = raw.raw;
+        const request = toVendorRequest(raw);
+        const entry = log.add(name, request, route);
+        await log.announce(entry);
+        const fault = injector.faultFor(entry);
+        if (fault) entry.fault = fault;
+
+        const ending = await play({ vendor, route, request, fault }, pace, scheduler);
+        if (typeof ending === 'object') {
+          entry.status = ending.status;
+          reply.code(ending.status).headers(ending.headers ?? {});
+          return ending.body ?? '';
+        }
+        reply.hijack();
+        if (ending === 'reset' && !socket.destroyed) socket.resetAndDestroy();
+        await closed(socket);
+        return undefined;
+      });
+
+  for (const [name, vendor] of Object.entries(vendors)) {
+    for (const route of vendor.routes) {
+      app.route({ method: route.method, url: route.path, handler: serve(name, vendor, route) });
+    }
+  }
+  app.setNotFoundHandler((raw, reply) => {
+    const entry = log.add('unknown', toVendorRequest(raw), undefined);
+    entry.status = 404;
+    reply.code(404).send({ message: `The simulator does not serve ${entry.method} ${entry.path}` });
+  });
+
+  const url = await app.listen({ host: '127.0.0.1', port });
+  return { url, close: () => app.close() };
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { FaultInjector, type FaultRule, type InjectedFault } from './core/faults.ts';
+import { RequestLog, type LoggedRequest, type RequestListener } from './core/request-log.ts';
+import { Scheduler } from './core/scheduler.ts';
+import { startServer } from './core/server.ts';
+import { timingFor } from './core/timing.ts';
+import type { Vendor } from './core/vendor.ts';
+import { createVendors, worldSchema, type VendorControls, type World } from './vendors.ts';
+
+export { faults, type Fault, type FaultRule, type InjectedFault } from './core/faults.ts';
+export type { LoggedRequest, RequestListener } from './core/request-log.ts';
+export type * from './megaport/index.ts';
+export { worldSchema, type World, type WorldInput } from './vendors.ts';
+
+export const defaultWorld: World = worldSchema.parse({});
+
+const milliseconds = z.number().min(0).max(86_400_000);
+
+const optionsSchema = z.strictObject({
+  /** Default 0: any free port. */
+  port: z.int().min(0).max(65_535).default(0),
+  /** How long a vendor takes over whatever it does later. Default 200. */
+  settleMs: milliseconds.default(200),
+  /** How long each request takes. Default 0. */
+  latencyMs: milliseconds.default(0),
+  /** How old the link state in a reply is. Default 0. */
+  statusLagMs: milliseconds.default(0),
+  world: worldSchema.prefault({}),
+});
+
+export type SimulatorOptions = z.input<typeof optionsSchema>;
+
+export interface SimulatorConfig {
+  accounts: Record<keyof VendorControls, Record<string, unknown>>;
+}
+
+export interface Simulator extends VendorControls {
+  url: string;
+  /** Every request so far, in order of arrival. */
+  requests: readonly LoggedRequest[];
+  /** A netsaga config with one account for each vendor, timed to this simulator's pace. */
+  config: () => SimulatorConfig;
+  /** Resolves when no request is in flight and no later effect is pending. */
+  idle: () => Promise<void>;
+  inject: (rule: FaultRule) => InjectedFault;
+  /** The listener is awaited before each request is handled. Returns the way to unsubscribe. */
+  onRequest: (listener: RequestListener) => () => void;
+  close: () => Promise<void>;
+}
+
+export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
+  const { port, world, ...pace } = optionsSchema.parse(options);
+  const scheduler = new Scheduler();
+  const injector = new FaultInjector();
+  const log = new RequestLog();
+  const vendors = createVendors(world, {
+    statusLagMs: pace.statusLagMs,
+    afterSettle: (effect) => {
+      scheduler.after(pace.settleMs, effect);
+    },
+  });
+  const server = await startServer({ port, pace, vendors, scheduler, injector, log });
+
+  const fromEachVendor = (pick: (vendor: Vendor) => unknown): unknown =>
+    Object.fromEntries(Object.entries(vendors).map(([name, vendor]) => [name, pick(vendor)]));
+
+  return {
+    ...(fromEachVendor((vendor) => vendor.controls) as VendorControls),
+    url: server.url,
+    requests: log.entries,
+    config: () => ({
+      accounts: fromEachVendor((vendor) =>
+        vendor.account(server.url, timingFor(pace)),
+      ) as SimulatorConfig['accounts'],
+    }),
+    idle: () => scheduler.idle(),
+    inject: (rule) => injector.inject(rule),
+    onRequest: (listener) => log.subscribe(listener),
+    close: () => {
+      scheduler.stop();
+      return server.close();
+    },
+  };
+}

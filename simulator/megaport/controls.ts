@@ -1,0 +1,185 @@
+import type { z } from 'zod';
+import { DEMO_KEY, type Sessions } from './auth.ts';
+import { answerApproval, land, setLight } from './lifecycle.ts';
+import type { Effect, Harm, Network, OrderApproval } from './network.ts';
+import { placeEnd, UNTAGGED } from './placement.ts';
+import { addIx, addVxc } from './populate.ts';
+import { eventualSettings, isEnding, isOurs, isService } from './products.ts';
+import type { Host, Product, Service } from './products.ts';
+import { approve } from './routes/approvals.ts';
+import { portSnapshot, serviceSnapshot, snapshotOf } from './snapshot.ts';
+import type { MegaportSnapshot, PortSnapshot, ServiceSnapshot } from './snapshot.ts';
+import { ixSchema, vxcSchema } from './world.ts';
+
+export type HeldWrite = Pick<OrderApproval, 'uid' | 'type' | 'status' | 'serviceId'>;
+
+/** By UID, world key or current name. A name means the product in service, and a LAG's primary. */
+function find<Found extends Product>(products: Found[], reference: string): Found {
+  const exact = products.find(({ uid, key }) => uid === reference || key === reference);
+  if (exact) return exact;
+  const named = products.filter(
+    (one) => one.name === reference && (isService(one) || one.lag?.primary !== false),
+  );
+  const inService = named.filter((one) => !isEnding(one));
+  const [found, another] = inService.length > 0 ? inService : named;
+  if (!found) throw new Error(`The simulated Megaport has nothing called "${reference}".`);
+  if (another) throw new Error(`Several products are called "${reference}". Use a UID or a key.`);
+  return found;
+}
+
+/**
+ * The truth, and the hands of everyone but the client: data centre staff, colleagues, partners.
+ * Products are named by UID, world key or name. Every control takes effect at once.
+ */
+export class MegaportControls {
+  readonly #network: Network;
+  readonly #sessions: Sessions;
+
+  constructor(network: Network, sessions: Sessions) {
+    this.#network = network;
+    this.#sessions = sessions;
+  }
+
+  /** Each member of a LAG counts as one. */
+  get portsBought(): number {
+    return this.#network.portsBought;
+  }
+
+  get harms(): readonly Harm[] {
+    return [...this.#network.harms];
+  }
+
+  get effects(): readonly Effect[] {
+    return [...this.#network.effects];
+  }
+
+  /** Every write that the partner's queue has held, decided or not. */
+  get approvals(): HeldWrite[] {
+    return this.#network.orderApprovals.map(({ uid, type, status, serviceId }) => ({
+      uid,
+      type,
+      status,
+      serviceId,
+    }));
+  }
+
+  snapshot(): MegaportSnapshot {
+    return snapshotOf(this.#network);
+  }
+
+  port(reference: string): PortSnapshot {
+    return portSnapshot(this.#host(reference));
+  }
+
+  service(reference: string): ServiceSnapshot {
+    return serviceSnapshot(this.#network, this.#service(reference));
+  }
+
+  /** A LAG's name cables every member; a UID, that member alone. */
+  cable(port: string): void {
+    this.#setLight(port, true);
+  }
+
+  darken(port: string): void {
+    this.#setLight(port, false);
+  }
+
+  setAutoCable(on: boolean): void {
+    this.#network.autoCable = on;
+  }
+
+  /** `away` keeps the service down only while it is not where it started. */
+  setDown(service: string, down: boolean | 'away' = true): void {
+    this.#service(service).down = down;
+    this.#network.sampleLinks();
+  }
+
+  lock(product: string): void {
+    find([...this.#network.products.values()], product).locked = true;
+  }
+
+  unlock(product: string): void {
+    const found = find([...this.#network.products.values()], product);
+    found.locked = false;
+    found.adminLocked = false;
+  }
+
+  /** Takes an entry as in the world's `vxcs`, and returns the new UID. */
+  addVxc(entry: z.input<typeof vxcSchema>): string {
+    return addVxc(this.#network, vxcSchema.parse(entry), (port) => this.#host(port)).uid;
+  }
+
+  addIx(entry: z.input<typeof ixSchema>): string {
+    return addIx(this.#network, ixSchema.parse(entry), (port) => this.#host(port)).uid;
+  }
+
+  /** Moves a VXC or an IX, keeping its VLANs. The default end is the first that is ours. */
+  moveVxc(reference: string, to: string, end?: 'a' | 'b'): void {
+    const service = this.#service(reference);
+    const side = end ?? (isOurs(service.a.host) ? 'a' : 'b');
+    const current = service[side];
+    if (!current) throw new Error(`"${reference}" has no B-End.`);
+    const wanted = { ...current, host: this.#host(to), vlan: current.vlan ?? UNTAGGED };
+    const moved = placeEnd(this.#network, wanted, { side, service });
+    land(this.#network, service, { ...eventualSettings(service), [side]: moved });
+  }
+
+  /** Answers, as the other company, the order or speed change that a VXC is waiting on. */
+  answerVxc(vxc: string, approved: boolean): void {
+    answerApproval(this.#network, this.#service(vxc), approved);
+  }
+
+  /** The next order is accepted, and turns `FAILED` one settle later. */
+  failNextOrder(): void {
+    this.#network.failNextOrder = true;
+  }
+
+  setApprovalQueue(on: boolean): void {
+    this.#network.approvalQueue = on;
+  }
+
+  /** Approves one held write, or all that are pending. */
+  approve(uid?: string): void {
+    this.#pending(uid).forEach(approve);
+  }
+
+  reject(uid?: string): void {
+    for (const approval of this.#pending(uid)) approval.status = 'REJECTED';
+  }
+
+  /** The pricebook and the cancellation charges answer 500, and validation gives no price. */
+  failPricing(fails = true): void {
+    this.#network.pricingFails = fails;
+  }
+
+  /** Its tokens stop working, and so does logging in with it. */
+  revokeKey(key = DEMO_KEY): void {
+    this.#sessions.setRevoked(key, true);
+  }
+
+  restoreKey(key = DEMO_KEY): void {
+    this.#sessions.setRevoked(key, false);
+  }
+
+  #host(reference: string): Host {
+    return find(this.#network.hosts, reference);
+  }
+
+  #service(reference: string): Service {
+    return find(this.#network.services, reference);
+  }
+
+  #setLight(reference: string, lit: boolean): void {
+    const host = this.#host(reference);
+    const hosts = host.uid === reference ? [host] : this.#network.membersOf(host);
+    for (const member of hosts) setLight(this.#network, member, lit);
+  }
+
+  #pending(uid: string | undefined): OrderApproval[] {
+    const pending = this.#network.orderApprovals.filter(
+      (approval) => approval.status === 'PENDING' && (uid ?? approval.uid) === approval.uid,
+    );
+    if (uid !== undefined && pending.length === 0) throw new Error(`${uid} is not pending.`);
+    return pending;
+  }
+}

@@ -1,0 +1,189 @@
+import { z } from 'zod';
+import type { Network } from '../network.ts';
+import { assertFits, assertTakesServices, placeEnd } from '../placement.ts';
+import { endsOf, isEnding, isHost, isOurs, isService, newService } from '../products.ts';
+import { OUR_COMPANY, uidFor } from '../products.ts';
+import type { End, Host, Product, ProductBase, Service, ServiceKey } from '../products.ts';
+import { invalid, parseInput } from '../replies.ts';
+import { macSchema, PORT_SPEEDS, termSchema, zoneSchema } from '../world.ts';
+import { costCentreField, nameField, optional, rateLimitField } from './fields.ts';
+import { tagsField, vlanField } from './fields.ts';
+import { isUsable } from './service-keys.ts';
+
+const MAX_LAG_MEMBERS = 8;
+
+const ordered = z.object({
+  productName: nameField,
+  term: optional(termSchema),
+  costCentre: optional(costCentreField),
+  resourceTags: optional(tagsField),
+});
+
+const portItemSchema = ordered.extend({
+  productType: z.literal('MEGAPORT'),
+  term: termSchema,
+  portSpeed: z.literal(PORT_SPEEDS),
+  locationId: z.int(),
+  config: optional(z.object({ diversityZone: optional(z.union([zoneSchema, z.literal('')])) })),
+  lagPortCount: optional(z.int().min(0).max(MAX_LAG_MEMBERS)),
+  aggregationId: optional(z.int()),
+  marketplaceVisibility: optional(z.boolean()),
+});
+
+const endSchema = z.object({
+  productUid: optional(z.string()),
+  vlan: optional(vlanField),
+  innerVlan: optional(vlanField),
+  vNicIndex: optional(z.int().min(0)),
+});
+
+const service = ordered.extend({ rateLimit: rateLimitField, shutdown: optional(z.boolean()) });
+const vxcItemSchema = service.extend({
+  serviceKey: optional(z.string()),
+  aEnd: optional(endSchema),
+  bEnd: optional(endSchema),
+});
+const ixItemSchema = service.extend({
+  networkServiceType: z.string().min(1),
+  asn: z.int().positive(),
+  macAddress: macSchema,
+  vlan: optional(vlanField),
+});
+const servicesItemSchema = z.object({
+  productUid: z.string(),
+  associatedVxcs: optional(z.array(vxcItemSchema)),
+  associatedIxs: optional(z.array(ixItemSchema)),
+});
+
+/** Works out what an order would create, and creates nothing. One bad item refuses them all. */
+export class OrderDraft {
+  readonly products: Product[] = [];
+  readonly keysUsed: ServiceKey[] = [];
+  readonly #network: Network;
+  readonly #nextId: () => number;
+
+  constructor(network: Network, items: Record<string, unknown>[], nextId: () => number) {
+    this.#network = network;
+    this.#nextId = nextId;
+    for (const item of items) {
+      if ('associatedVxcs' in item || 'associatedIxs' in item) {
+        this.#addServices(parseInput(servicesItemSchema, item));
+      } else {
+        this.#addPorts(parseInput(portItemSchema, item));
+      }
+    }
+    if (this.products.length === 0) throw invalid('The order holds nothing');
+  }
+
+  #base(item: z.output<typeof ordered>): ProductBase {
+    const id = this.#nextId();
+    return {
+      id,
+      uid: uidFor(`product ${id}`),
+      name: item.productName,
+      status: 'DEPLOYABLE',
+      term: item.term ?? 1,
+      costCentre: item.costCentre ?? '',
+      tags: { ...item.resourceTags },
+      locked: false,
+      adminLocked: false,
+      listed: !this.#network.readings.ordersListedLate,
+      createdAt: Date.now(),
+      liveAt: null,
+      termStartedAt: null,
+      terminatedAt: null,
+    };
+  }
+
+  #addPorts(item: z.output<typeof portItemSchema>): void {
+    const { portSpeed: speed, lagPortCount = 0, aggregationId } = item;
+    const location = this.#network.locations.find(({ id }) => id === item.locationId);
+    if (location?.status !== 'Active') throw invalid(`Location ${item.locationId} takes no orders`);
+    const asked = item.config?.diversityZone;
+    // Left to choose, Megaport need not pick the zone that the customer had before.
+    const zone = location.zones.findLast((offered) => !asked || offered === asked);
+    if (!zone || !location.speeds.includes(speed)) {
+      throw invalid(`No ${speed} Mbps port is available in that zone of ${location.name}`);
+    }
+    if (lagPortCount > 0 && speed < 10_000) throw invalid('A LAG needs ports of 10 Gbps or more');
+    if (aggregationId) this.#assertLagCanGrow(aggregationId, item);
+
+    let lagId = aggregationId ?? 0;
+    for (let count = 0; count < Math.max(1, lagPortCount); count += 1) {
+      const base = this.#base(item);
+      lagId ||= base.id;
+      this.products.push({
+        ...base,
+        ...{ location, zone, speed, lit: false, vnics: [] },
+        kind: 'port',
+        company: OUR_COMPANY,
+        connectType: 'DEFAULT',
+        marketplaceVisibility: item.marketplaceVisibility ?? true,
+        lag: lagPortCount > 0 ? { id: lagId, primary: lagId === base.id } : null,
+      });
+    }
+  }
+
+  #assertLagCanGrow(id: number, item: z.output<typeof portItemSchema>): void {
+    const members = this.#network.hosts.filter((host) => host.lag?.id === id && !isEnding(host));
+    const [first] = members;
+    if (!first || !isOurs(first)) throw invalid(`LAG ${id} does not exist`);
+    if (first.speed !== item.portSpeed || first.location.id !== item.locationId) {
+      throw invalid('The ports of a LAG share one speed and one location');
+    }
+    if (!item.lagPortCount || members.length + item.lagPortCount > MAX_LAG_MEMBERS) {
+      throw invalid(`A LAG holds 1 to ${MAX_LAG_MEMBERS} ports`);
+    }
+  }
+
+  #addServices(item: z.output<typeof servicesItemSchema>): void {
+    const host = this.#network.visible(item.productUid);
+    if (!isHost(host)) throw invalid('Valid A-End is required');
+    for (const vxc of item.associatedVxcs ?? []) this.#addVxc(host, vxc);
+    for (const ix of item.associatedIxs ?? []) this.#addIx(host, ix);
+  }
+
+  #place(host: Host, wanted: z.output<typeof endSchema> | undefined, aEnd?: End): End {
+    assertTakesServices(host);
+    const placed = this.products.filter(isService).flatMap(endsOf);
+    return placeEnd(
+      this.#network,
+      { ...wanted, host, vnic: wanted?.vNicIndex },
+      aEnd ? { side: 'b', alongside: [...placed, aEnd] } : { side: 'a', alongside: placed },
+    );
+  }
+
+  #addService(draft: Service): void {
+    assertFits(this.#network, draft.rateLimit, endsOf(draft));
+    this.products.push(draft);
+  }
+
+  #redeem(code: string, rateLimit: number): ServiceKey {
+    const key = this.#network.serviceKeys.find((known) => known.key === code);
+    if (!key || !isUsable(key)) throw invalid('The service key is not valid');
+    if (rateLimit > key.maxSpeed) throw invalid(`The service key allows ${key.maxSpeed} Mbps`);
+    this.keysUsed.push(key);
+    return key;
+  }
+
+  #addVxc(host: Host, item: z.output<typeof vxcItemSchema>): void {
+    const { rateLimit, shutdown = false } = item;
+    const key = item.serviceKey ? this.#redeem(item.serviceKey, rateLimit) : undefined;
+    const far = key?.host ?? this.#network.products.get(item.bEnd?.productUid ?? '');
+    if (!far || !isHost(far)) throw invalid('Valid B-End is required');
+    const a = this.#place(host, item.aEnd);
+    const b = this.#place(far, { ...item.bEnd, vlan: key?.vlan ?? item.bEnd?.vlan }, a);
+    const vxc = newService(this.#base(item), { rateLimit, shutdown, a, b, peering: null });
+    if (!isOurs(far) && far.connectType === 'DEFAULT' && !key?.preApproved) {
+      vxc.approval = { status: 'PENDING_EXTERNAL', type: 'NEW', newSpeed: null };
+    }
+    this.#addService(vxc);
+  }
+
+  #addIx(host: Host, item: z.output<typeof ixItemSchema>): void {
+    const { rateLimit, shutdown = false } = item;
+    const a = this.#place(host, { vlan: item.vlan });
+    const peering = { exchange: item.networkServiceType, asn: item.asn, mac: item.macAddress };
+    this.#addService(newService(this.#base(item), { rateLimit, shutdown, a, b: null, peering }));
+  }
+}

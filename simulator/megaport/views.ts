@@ -1,0 +1,248 @@
+import type { Network } from './network.ts';
+import { contractEnd } from './pricing.ts';
+import { endsOf, isEnding, isGone, isHost, isLocked, productType, uidFor } from './products.ts';
+import type { End, Host, Product, Service } from './products.ts';
+import type { Location } from './world.ts';
+
+type Json = Record<string, unknown>;
+
+const ORDERING_USER = uidFor('ordering user');
+export const companyUid = (company: string): string => uidFor(`company ${company}`);
+
+const locationDetail = ({ name, metro, country }: Location): Json => ({
+  name,
+  city: metro,
+  metro,
+  country,
+});
+
+export function locationView(location: Location): Json {
+  const { id, name, metro, market, country, status, speeds, zones } = location;
+  const offer = {
+    megaportSpeedMbps: speeds,
+    mcrSpeedMbps: [1000, 2500, 5000, 10_000],
+    mveAvailable: true,
+    mveMaxCpuCoreCount: 16,
+  };
+  return {
+    ...{ id, name, metro, market, status, latitude: 0, longitude: 0, orderingMessage: null },
+    address: {
+      street: '1 Example St',
+      suburb: metro,
+      city: metro,
+      state: '',
+      postcode: '',
+      country,
+    },
+    dataCentre: { id, name },
+    diversityZones: Object.fromEntries(zones.map((zone) => [zone, offer])),
+    productAddOns: { crossConnect: { available: false } },
+  };
+}
+
+const identity = (product: Product): Json => ({
+  productId: product.id,
+  productUid: product.uid,
+  productName: product.name,
+  productType: productType(product),
+  provisioningStatus: product.status,
+  createDate: product.createdAt,
+  costCentre: product.costCentre,
+  locked: product.locked,
+  adminLocked: product.adminLocked,
+  attributeTags: {},
+});
+
+const contract = (product: Product, company: string): Json => ({
+  createdBy: ORDERING_USER,
+  liveDate: product.liveAt,
+  terminateDate: product.terminatedAt,
+  contractTermMonths: product.term,
+  contractStartDate: product.termStartedAt,
+  contractEndDate: contractEnd(product),
+  companyUid: companyUid(company),
+  companyName: company,
+  cancelable: !isEnding(product) && !isLocked(product),
+});
+
+const resource = (name: string, fields: Json): Json => ({
+  ...fields,
+  resource_name: name,
+  resource_type: name,
+});
+
+function portInterface(network: Network, host: Host): Json {
+  return resource('interface', {
+    demarcation: `Rack ${host.id % 40}, panel ${host.id % 7}`,
+    loa_template: 'megaport',
+    media: host.speed === 1000 ? 'LX' : 'LR',
+    port_speed: host.speed,
+    up: Number(network.readsAsUp(host)),
+  });
+}
+
+function endView({ host, vlan, innerVlan, vnic }: End): Json {
+  return {
+    ownerUid: companyUid(host.company),
+    productUid: host.uid,
+    productName: host.name,
+    locationId: host.location.id,
+    location: host.location.name,
+    locationDetail: locationDetail(host.location),
+    vlan,
+    innerVlan,
+    vNicIndex: vnic ?? undefined,
+    diversityZone: host.zone,
+    connectType: connectTypeOf(host),
+  };
+}
+
+const connectTypeOf = (host: Host): string => (host.kind === 'mcr' ? 'VROUTER' : host.connectType);
+
+/** One connection is an object and two are an array, as at Megaport. */
+function cspConnection(vxc: Service): Json | Json[] | undefined {
+  const connections = endsOf(vxc)
+    .filter(({ host }) => connectTypeOf(host) !== 'DEFAULT')
+    .map((end) => ({
+      connectType: connectTypeOf(end.host),
+      resource_name: end === vxc.a ? 'a_csp_connection' : 'b_csp_connection',
+      resource_type: 'csp_connection',
+      vlan: end.vlan,
+    }));
+  return connections.length > 1 ? connections : connections[0];
+}
+
+function vxcView(network: Network, vxc: Service, b: End): Json {
+  const { a, approval, rateLimit, shutdown } = vxc;
+  const up = network.readsAsUp(vxc);
+  const vll = { a_vlan: a.vlan, b_vlan: b.vlan, rate_limit_mbps: rateLimit, shutdown };
+  return {
+    ...identity(vxc),
+    ...contract(vxc, a.host.company),
+    ...{ rateLimit, shutdown, up },
+    maximumRate: Math.min(network.topSpeed(a.host), network.topSpeed(b.host)),
+    distanceBand: a.host.location.metro === b.host.location.metro ? 'METRO' : 'ZONE',
+    aEnd: endView(a),
+    bEnd: endView(b),
+    vxcApproval: {
+      status: approval?.status ?? null,
+      type: approval?.type ?? null,
+      newSpeed: approval?.newSpeed ?? null,
+      uid: approval && uidFor(`approval of ${vxc.uid}`),
+      message: approval && `Awaiting approval by ${b.host.company}`,
+    },
+    resources: {
+      vll: isGone(vxc) ? [] : resource('vll', { ...vll, up: Number(up) }),
+      interface: [a, b]
+        .filter(({ host }) => host.kind === 'port')
+        .map(({ host }) => portInterface(network, host)),
+      csp_connection: cspConnection(vxc),
+    },
+  };
+}
+
+/** An IX names no parent and does not show whether it is shut down. */
+function ixView(network: Network, ix: Service): Json {
+  const { a, peering, rateLimit, term } = ix;
+  return {
+    ...identity(ix),
+    ...{ rateLimit, term, vlan: a.vlan, asn: peering?.asn, macAddress: peering?.mac },
+    networkServiceType: peering?.exchange,
+    locationId: a.host.location.id,
+    locationDetail: locationDetail(a.host.location),
+    up: network.readsAsUp(ix),
+    resources: {
+      interface: portInterface(network, a.host),
+      bgp_connection: [],
+      ip_address: [],
+      vpls_interface: resource('vpls_interface', {
+        mac_address: peering?.mac,
+        rate_limit_mbps: rateLimit,
+        vlan: a.vlan,
+      }),
+    },
+  };
+}
+
+function hostResources(network: Network, host: Host): Json {
+  const link = { interface: portInterface(network, host) };
+  if (host.kind !== 'mcr') return link;
+  const router = { id: host.id, mcrAsn: 64_513, name: host.name, speed: host.speed };
+  return { ...link, virtual_router: resource('virtual_router', router) };
+}
+
+function hostView(network: Network, host: Host): Json {
+  const services = network.servicesOn(host).filter(({ listed }) => listed);
+  const attached = (kind: Service['kind']): Json[] =>
+    services.filter((one) => one.kind === kind).map((one) => productView(network, one));
+  return {
+    ...identity(host),
+    ...contract(host, host.company),
+    portSpeed: host.speed,
+    locationId: host.location.id,
+    locationDetail: locationDetail(host.location),
+    market: host.location.market,
+    diversityZone: host.zone,
+    marketplaceVisibility: host.marketplaceVisibility,
+    vxcpermitted: true,
+    vxcAutoApproval: false,
+    lagPrimary: host.lag?.primary ?? false,
+    lagId: host.lag?.id ?? null,
+    aggregationId: host.lag?.id ?? null,
+    virtual: host.kind !== 'port',
+    buyoutPort: false,
+    up: network.readsAsUp(host),
+    vnics:
+      host.kind === 'mve'
+        ? host.vnics.map((description, index) => ({ description, vlan: 100 + index }))
+        : undefined,
+    associatedVxcs: attached('vxc'),
+    associatedIxs: attached('ix'),
+    resources: hostResources(network, host),
+  };
+}
+
+/** A product as the reads show it. */
+export function productView(network: Network, product: Product): Json {
+  if (isHost(product)) return hostView(network, product);
+  return product.b ? vxcView(network, product, product.b) : ixView(network, product);
+}
+
+/** A product as the replies to writes show it: under other names, and with no ends. */
+export function technicalServiceView(product: Product): Json {
+  const host = isHost(product) ? product : product.a.host;
+  return {
+    technicalServiceUid: product.uid,
+    technicalServiceId: product.id,
+    name: product.name,
+    serviceName: product.name,
+    productType: productType(product),
+    provisioningStatus: product.status,
+    rateLimit: isHost(product) ? product.speed : product.rateLimit,
+    aLocationId: host.location.id,
+    contractTermMonths: product.term,
+    contractStartDate: product.termStartedAt,
+    costCentre: product.costCentre,
+    createDate: product.createdAt,
+    createdBy: ORDERING_USER,
+    aggregationId: isHost(product) ? (product.lag?.id ?? null) : null,
+    lagPrimary: isHost(product) && product.lag?.primary === true,
+    failedReason: null,
+  };
+}
+
+export function orderView(product: Product): Json {
+  if (isHost(product) || !product.b) return technicalServiceView(product);
+  return {
+    vxcJTechnicalServiceUid: product.uid,
+    vxcOrderId: product.id,
+    serviceName: product.name,
+    speed: product.rateLimit,
+    payerVlanId: product.a.vlan,
+    nonPayerVlanId: product.b.vlan,
+    payerStatus: 'APPROVED',
+    nonPayerStatus: product.approval ? 'PENDING' : 'APPROVED',
+    fullyApproved: !product.approval,
+    vxc: technicalServiceView(product),
+  };
+}

@@ -1,0 +1,166 @@
+import { z } from 'zod';
+
+export const PORT_SPEEDS = [1000, 10_000, 100_000, 400_000];
+export const termSchema = z.literal([1, 12, 24, 36, 48, 60]);
+export const zoneSchema = z.enum(['red', 'blue']);
+export const macSchema = z.string().regex(/^([0-9a-f]{2}:){5}[0-9a-f]{2}$/i, 'Not a MAC address');
+
+const name = z.string().min(1);
+const vlan = z.int().min(2).max(4093);
+const vlanOrUntagged = z.union([vlan, z.literal('untagged')]);
+const mbps = z.union([
+  z.int().positive(),
+  z
+    .string()
+    .regex(/^[1-9]\d*G$/, 'Write a speed in Mbps, or as in 10G')
+    .transform((text) => parseInt(text, 10) * 1000),
+]);
+
+const locationSchema = z.strictObject({
+  id: z.int().positive(),
+  name,
+  metro: name,
+  country: name.default('Australia'),
+  market: name.default('AU'),
+  status: name.default('Active'),
+  speeds: z.array(mbps).default([1000, 10_000, 100_000]),
+  zones: z.array(zoneSchema).default(['red', 'blue']),
+});
+
+const product = {
+  name,
+  /** What other entries call this one, when names repeat. */
+  key: name.optional(),
+  uid: z.guid().optional(),
+  status: name.default('LIVE'),
+  term: termSchema.default(1),
+  costCentre: z.string().default(''),
+  tags: z.record(z.string(), z.string()).default({}),
+  locked: z.boolean().default(false),
+  adminLocked: z.boolean().default(false),
+};
+
+const serviceKeySchema = z.strictObject({
+  description: z.string().default(''),
+  maxSpeed: mbps.default(1000),
+  /** Makes the key single-use. */
+  vlan: vlan.optional(),
+  active: z.boolean().default(true),
+});
+
+const host = {
+  ...product,
+  /** A location's name or id. Default: the first location. */
+  location: z.union([name, z.int()]).optional(),
+  zone: zoneSchema.default('red'),
+  /** Default: lit when `LIVE`. */
+  lit: z.boolean().optional(),
+  marketplaceVisibility: z.boolean().default(false),
+  serviceKeys: z.array(serviceKeySchema).default([]),
+  /** The owner, when it is another company. Its products are not listed. */
+  company: name.optional(),
+};
+
+const portSchema = z.strictObject({
+  ...host,
+  speed: mbps.default(1000),
+  /** Makes it a LAG of this many members. */
+  lag: z.int().min(1).max(8).optional(),
+  /** Makes it a cloud's port, with this `connectType`. */
+  cloud: z.enum(['AWS', 'AWSHC', 'AZURE', 'GOOGLE', 'ORACLE', 'TRANSIT']).optional(),
+});
+const mcrSchema = z.strictObject({ ...host, speed: mbps.default(5000) });
+const mveSchema = z.strictObject({
+  ...host,
+  speed: mbps.default(10_000),
+  vnics: z.array(name).min(1).default(['Data Plane']),
+});
+
+const endSchema = z.strictObject({
+  /** A port, LAG, MCR or MVE. */
+  port: name,
+  /** Default: the lowest free VLAN. */
+  vlan: vlanOrUntagged.optional(),
+  innerVlan: vlan.optional(),
+  vnic: z.int().min(0).optional(),
+});
+const endOrPort = z.union([name.transform((port): WorldEnd => ({ port })), endSchema]);
+
+const service = {
+  ...product,
+  rateLimit: mbps.default(100),
+  shutdown: z.boolean().default(false),
+  /** `away`: down only while it is not where it started. */
+  down: z.union([z.boolean(), z.literal('away')]).default(false),
+};
+
+export const vxcSchema = z.strictObject({
+  ...service,
+  a: endOrPort,
+  b: endOrPort,
+  /** What the other company has yet to approve: the order itself, or a new speed. */
+  awaitingApproval: z.enum(['order', 'speed']).optional(),
+});
+
+export const ixSchema = z.strictObject({
+  ...service,
+  port: name,
+  vlan: vlanOrUntagged.optional(),
+  /** Default: the exchange of the port's metro. */
+  exchange: name.optional(),
+  asn: z.int().positive().default(64_512),
+  mac: macSchema.default('00:00:5e:00:53:01'),
+});
+
+/** Behaviour that Megaport does not document. True is the harsher reading. */
+const harsh = z.boolean().default(true);
+const readingsSchema = z.strictObject({
+  ordersListedLate: harsh,
+  safeDeleteIgnoresIxs: harsh,
+  safeDeleteIgnoresPendingVxcs: harsh,
+  safeDeleteCountsDepartingVxcs: harsh,
+  acceptsMoveToUnlitPort: harsh,
+  darkPortStaysLive: harsh,
+  refusesRepeatedCancel: harsh,
+  refusesMoveToCurrentPort: harsh,
+  refusesUpdateWhilePropagating: harsh,
+  lagActsPerMember: harsh,
+  lagSpeedIsOneMember: harsh,
+  dropsInnerVlanOnMove: harsh,
+  omittedShutdownReenables: harsh,
+  untaggedExcludesTagged: harsh,
+  notFoundIs400: harsh,
+});
+
+export const worldShape = z.strictObject({
+  locations: z
+    .array(locationSchema)
+    .min(1)
+    .prefault([
+      { id: 901, name: 'Sydney DC1', metro: 'Sydney' },
+      { id: 902, name: 'Sydney DC2', metro: 'Sydney' },
+      { id: 903, name: 'Melbourne DC1', metro: 'Melbourne' },
+      { id: 904, name: 'Brisbane DC1', metro: 'Brisbane', speeds: ['1G', '10G'] },
+      { id: 905, name: 'Auckland DC1', metro: 'Auckland', country: 'New Zealand', market: 'NZ' },
+    ]),
+  ports: z.array(portSchema).default([]),
+  mcrs: z.array(mcrSchema).default([]),
+  mves: z.array(mveSchema).default([]),
+  vxcs: z.array(vxcSchema).default([]),
+  ixs: z.array(ixSchema).default([]),
+  /** Whether a new port gets light by itself, one settle after it is configured. */
+  autoCable: z.boolean().default(true),
+  /** Whether a partner must approve orders, changes and cancellations. */
+  approvalQueue: z.boolean().default(false),
+  tokenLifetimeSeconds: z.int().positive().default(300),
+  readings: readingsSchema.prefault({}),
+});
+
+export type MegaportWorld = z.output<typeof worldShape>;
+export type MegaportWorldInput = z.input<typeof worldShape>;
+export type Location = z.output<typeof locationSchema>;
+export type Readings = z.output<typeof readingsSchema>;
+export type WorldEnd = z.output<typeof endSchema>;
+export type WorldHost = z.output<typeof mcrSchema>;
+export type WorldVxc = z.output<typeof vxcSchema>;
+export type WorldIx = z.output<typeof ixSchema>;

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { Vendor, VendorContext } from './core/vendor.ts';
+import { createMegaport, defaultMegaportWorld, megaportWorldSchema } from './megaport/index.ts';
+import type { MegaportControls } from './megaport/index.ts';
+
+/** What exists when the simulator starts. A vendor that is left out gets its default world. */
+export const worldSchema = z.strictObject({
+  megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
+});
+
+export type World = z.output<typeof worldSchema>;
+export type WorldInput = z.input<typeof worldSchema>;
+
+/** Each vendor's true state and the means to change it, by the vendor's key in the world. */
+export interface VendorControls {
+  megaport: MegaportControls;
+}
+
+export function createVendors(
+  world: World,
+  context: VendorContext,
+): { [Name in keyof VendorControls]: Vendor<VendorControls[Name]> } {
+  return {
+    megaport: createMegaport(world.megaport, context),
+  };
+}
