@@ -1,0 +1,19 @@
+/** Parsers for the values of flags. They need no schema library, so `--help` stays quick. */
+import { InvalidArgumentError } from 'commander';
+import { parseDuration } from '../../model/duration.ts';
+
+export function wholeNumber(min: number, max: number): (typed: string) => number {
+  return (typed) => {
+    const value = Number(typed);
+    if (/^\d+$/.test(typed) && value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+export const portNumber = wholeNumber(0, 65_535);
+
+export function milliseconds(typed: string): number {
+  const ms = typed === '0' ? 0 : parseDuration(typed.toLowerCase());
+  if (ms !== undefined) return ms;
+  throw new InvalidArgumentError('Expected a duration with its unit, such as 100ms or 2s.');
+}

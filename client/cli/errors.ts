@@ -1,0 +1,39 @@
+import type { Problem } from '../../model/document/index.ts';
+
+/** Scripts depend on these. */
+export const EXIT = {
+  success: 0,
+  error: 1,
+  invalid: 2,
+  rolledBack: 3,
+  needsAttention: 4,
+  withdrawn: 5,
+} as const;
+
+/** Something that the user can put right. The message is one sentence that says how. */
+export class UserError extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: number = EXIT.error,
+    /** More for scripts, beside the message in the output of `--json`. */
+    readonly details: object = {},
+  ) {
+    super(message);
+  }
+}
+
+export class InvalidFile extends UserError {
+  constructor(
+    readonly file: string,
+    readonly problems: Problem[],
+  ) {
+    const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+    super(`${file} has ${count}.`, EXIT.invalid, { file, issues: problems });
+  }
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function systemCode(error: unknown): string | undefined {
+  const code = typeof error === 'object' && error !== null && 'code' in error && error.code;
+  return typeof code === 'string' ? code : undefined;
+}

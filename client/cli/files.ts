@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { z } from 'zod';
+import { readDocument } from '../../model/document/index.ts';
+import type { ReadOptions } from '../../model/document/index.ts';
+import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
+import { EXIT, InvalidFile, systemCode, UserError } from './errors.ts';
+
+const UNREADABLE: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** Reads a YAML or JSON file, or standard input for `-`. */
+export async function loadFile<T>(
+  file: string,
+  schema: z.ZodType<T>,
+  options?: ReadOptions,
+): Promise<T> {
+  const reading = readDocument(await readBounded(file), schema, options);
+  if (reading.ok) return reading.value;
+  throw new InvalidFile(file === '-' ? 'stdin' : file, reading.problems);
+}
+
+/** Stops just past the limit, which is enough to refuse the file. */
+async function readBounded(file: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    const stream: AsyncIterable<Buffer> = file === '-' ? process.stdin : createReadStream(file);
+    for await (const chunk of stream) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_DOCUMENT_BYTES) break;
+    }
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === undefined) throw error;
+    throw new UserError(`Cannot read ${file}: ${UNREADABLE[code] ?? code}.`, EXIT.invalid);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Only the owner can read the file, and nobody sees it half written. */
+export async function writePrivately(file: string, text: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(draft, text, { mode: 0o600, flag: 'wx' });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

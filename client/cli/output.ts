@@ -1,0 +1,77 @@
+/** The one place where the CLI writes, and so where text is made safe for a terminal. */
+import { styleText } from 'node:util';
+import wrapAnsi from 'wrap-ansi';
+import { systemCode } from './errors.ts';
+import { spansOf } from './text.ts';
+import type { Line } from './text.ts';
+
+/** What could move the cursor, forge a line or reverse the reading order. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+const closing = new AbortController();
+
+/** Fires when whatever was reading stdout has gone, as `head` does. */
+export const outputClosed = closing.signal;
+
+export function tolerateClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (systemCode(error) !== 'EPIPE') throw error;
+      if (stream === process.stdout) closing.abort();
+    });
+  }
+}
+
+function escape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Whether the stream is a terminal on which the cursor can move. */
+export function isTerminal(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== 'dumb';
+}
+
+/** A line as the stream will show it: one row, or on a narrow terminal several. */
+export function rowsOf(line: Line, stream: NodeJS.WriteStream): string[] {
+  const coloured = stream.isTTY && stream.hasColors();
+  const text = spansOf(line)
+    .map((span) => {
+      const words = typeof span === 'string' ? span : span.text;
+      const safe = words.replace(/[\t\r\n]+/g, ' ').replace(UNSAFE, escape);
+      return coloured && typeof span !== 'string'
+        ? styleText(span.style, safe, { validateStream: false })
+        : safe;
+    })
+    .join('')
+    .trimEnd();
+  const body = text.trimStart();
+  const margin = ' '.repeat(text.length - body.length);
+  const width = isTerminal(stream) ? stream.columns - margin.length : 0;
+  if (width < 20 || wrapAnsi(body, width, { trim: false }) === body) return [text];
+  return wrapAnsi(body, width - 4)
+    .split('\n')
+    .map((row, index) => margin + (index === 0 ? '' : '    ') + row);
+}
+
+export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout): void {
+  if (lines.length === 0) return;
+  stream.write(`${lines.flatMap((line) => rowsOf(line, stream)).join('\n')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // Inside strings JSON has already escaped line breaks, so those that remain are its layout.
+  const json = JSON.stringify(value, null, 2).replace(UNSAFE, (character) =>
+    character === '\n' ? character : escape(character),
+  );
+  process.stdout.write(`${json}\n`);
+}
+
+export interface OutputOptions {
+  json?: boolean;
+}
+
+/** Prints a command's result for scripts or for people. */
+export function report(options: OutputOptions, value: unknown, render: () => Line[]): void {
+  if (options.json) printJson(value);
+  else print(render());
+}

@@ -1,0 +1,62 @@
+/** Text for people. Styles stay apart from the words, so that output can distrust every word. */
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+export type Span = string | { text: string; style: Style };
+export type Line = Span | Span[];
+
+const styled =
+  (style: Style) =>
+  (text: string): Span => ({ text, style });
+
+export const bold = styled('bold');
+export const dim = styled('dim');
+export const red = styled('red');
+export const green = styled('green');
+export const yellow = styled('yellow');
+export const cyan = styled('cyan');
+
+export function spansOf(line: Line): Span[] {
+  return Array.isArray(line) ? line : [line];
+}
+
+export function wordsOf(line: Line): string {
+  return spansOf(line)
+    .map((span) => (typeof span === 'string' ? span : span.text))
+    .join('');
+}
+
+export function indent(lines: Line[], width = 2): Line[] {
+  return lines.map((line) => [' '.repeat(width), ...spansOf(line)]);
+}
+
+/** Joins the blocks that have anything in them, with a blank line between each two. */
+export function paragraphs(...blocks: Line[][]): Line[] {
+  return blocks
+    .filter((block) => block.length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+}
+
+/** A heading over indented lines, or nothing if there are none. */
+export function section(heading: Line, lines: Line[]): Line[] {
+  return lines.length === 0 ? [] : [heading, ...indent(lines)];
+}
+
+export function table(rows: Span[][]): Line[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, wordsOf(cell).length);
+    });
+  }
+  return rows.map((row) =>
+    row.flatMap((cell, column) => [
+      cell,
+      ' '.repeat((widths[column] ?? 0) - wordsOf(cell).length + 2),
+    ]),
+  );
+}
+
+/** `1 step`, `2 steps` */
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}

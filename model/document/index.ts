@@ -1,0 +1,95 @@
+/** Reads a YAML or JSON document into a schema's value, or says everything that is wrong with it. */
+import { LineCounter } from 'yaml';
+import type { z } from 'zod';
+import { MAX_DOCUMENT_BYTES } from '../limits.ts';
+import { buildTree } from './build.ts';
+import { checkTree } from './check.ts';
+import { parseSyntax } from './syntax.ts';
+import { formatPath, Refusal } from './tree.ts';
+import type { Flaw } from './tree.ts';
+import { expandVariables } from './variables.ts';
+import type { Variables } from './variables.ts';
+
+export interface Problem {
+  line: number;
+  column: number;
+  /** Such as `operations[0].speed`. Empty for the document as a whole. */
+  path: string;
+  message: string;
+  /** What a near miss was probably meant to be. The message names it too. */
+  suggestion?: string;
+}
+
+export type Reading<T> = { ok: true; value: T } | { ok: false; problems: Problem[] };
+
+export interface ReadOptions {
+  /** Expand `${NAME}` in values from these. */
+  variables?: Variables;
+  /** The document may hold secrets, so no problem repeats a value. */
+  confidential?: boolean;
+  /** Top-level keys to pass over, unexpanded and unchecked. */
+  skip?: readonly string[];
+}
+
+export function readDocument<T>(
+  source: Uint8Array | string,
+  schema: z.ZodType<T>,
+  options: ReadOptions = {},
+): Reading<T> {
+  const lines = new LineCounter();
+  try {
+    const result = read(textOf(source), schema, options, lines);
+    if ('value' in result) return { ok: true, value: result.value };
+    return { ok: false, problems: locate(result.flaws, lines) };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, problems: locate([error], lines) };
+    throw error;
+  }
+}
+
+function textOf(source: Uint8Array | string): string {
+  const bytes = typeof source === 'string' ? new TextEncoder().encode(source) : source;
+  if (bytes.length > MAX_DOCUMENT_BYTES) throw new Refusal('The file is over the limit of 1 MB.');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal('The file is not UTF-8 text. Save it as UTF-8.');
+  }
+}
+
+function read<T>(
+  text: string,
+  schema: z.ZodType<T>,
+  { variables, confidential = false, skip = [] }: ReadOptions,
+  lines: LineCounter,
+): { value: T } | { flaws: Flaw[] } {
+  const syntax = parseSyntax(text, lines, confidential);
+  if (syntax.flaws.length > 0) return { flaws: syntax.flaws };
+
+  const { tree, flaws } = buildTree(syntax.document);
+  if (tree.type === 'mapping') for (const key of skip) tree.entries.delete(key);
+  const unset = variables ? expandVariables(tree, variables) : [];
+  const checked = checkTree(tree, schema, confidential);
+  if ('value' in checked)
+    return flaws.length + unset.length > 0 ? { flaws: [...flaws, ...unset] } : checked;
+
+  // A value whose variable is unset is wrong for that reason alone.
+  const unexpanded = new Set(unset.map(({ offset }) => offset));
+  const others = checked.flaws.filter(({ offset }) => !unexpanded.has(offset));
+  return { flaws: [...flaws, ...unset, ...others] };
+}
+
+/** In reading order, and a flaw under an anchor once however many aliases repeat it. */
+function locate(flaws: Flaw[], lines: LineCounter): Problem[] {
+  const problems = new Map<string, Problem>();
+  for (const flaw of flaws.toSorted((a, b) => a.offset - b.offset)) {
+    const { offset, path = [], suggestion } = flaw;
+    const message = suggestion ? `${flaw.message} Did you mean "${suggestion}"?` : flaw.message;
+    const key = `${offset} ${message}`;
+    if (problems.has(key)) continue;
+    // A refusal can come before any line has been counted.
+    const { line, col } = offset === 0 ? { line: 1, col: 1 } : lines.linePos(offset);
+    problems.set(key, { line, column: col, path: formatPath(path), message, suggestion });
+  }
+  return [...problems.values()];
+}
