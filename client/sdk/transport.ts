@@ -1,0 +1,124 @@
+import { request } from 'undici';
+import { z } from 'zod';
+import { formatPath } from '../../model/document/tree.ts';
+import { formatDuration } from '../../model/duration.ts';
+import { planSchema } from '../../model/plan.ts';
+import { httpUrl } from '../../model/scalars.ts';
+import { NetsagaError } from './error.ts';
+
+const pathSchema = z.union([
+  z.string(),
+  z.array(z.union([z.string(), z.number()])).transform(formatPath),
+]);
+
+const failureSchema = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    issues: z.array(z.object({ path: pathSchema, message: z.string() })).optional(),
+    plan: planSchema.optional(),
+  }),
+});
+
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'nothing is listening',
+  ENOTFOUND: 'no such host',
+  EAI_AGAIN: 'the name did not resolve',
+  ECONNRESET: 'the connection was lost',
+  UND_ERR_SOCKET: 'the connection was lost',
+  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
+};
+
+/** What a proxy answers while the server behind it is down. */
+const GATEWAY_STATUSES = [502, 503, 504];
+
+export interface Call {
+  /** Below `/v1`. */
+  path: string[];
+  query?: Record<string, string | number | undefined>;
+  /** Makes the call a POST. */
+  body?: object;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export class Transport {
+  readonly #base: string;
+  readonly #token: string;
+
+  constructor(url: string, token: string) {
+    if (!httpUrl.safeParse(url).success) {
+      throw new NetsagaError('invalid', "The server's URL must start with http:// or https://.");
+    }
+    if (
+      !z
+        .string()
+        .regex(/^[ -~]+$/)
+        .safeParse(token).success
+    ) {
+      throw new NetsagaError('invalid', 'The token must be one line of ASCII text.');
+    }
+    const { origin, pathname } = new URL(url);
+    this.#base = origin + pathname.replace(/\/$/, '');
+    this.#token = token;
+  }
+
+  async call<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
+    const { status, text } = await this.#exchange(call);
+    const reply = parseJson(text);
+    if (status < 300) {
+      const result = schema.safeParse(reply);
+      if (result.success) return result.data;
+      throw new NetsagaError(
+        'bad-reply',
+        `The reply from ${this.#base} is not one that this version of netsaga understands.`,
+        { cause: result.error },
+      );
+    }
+    const failure = failureSchema.safeParse(reply).data?.error;
+    if (failure) throw new NetsagaError(failure.code, failure.message, failure);
+    throw new NetsagaError(
+      GATEWAY_STATUSES.includes(status) ? 'unreachable' : 'bad-reply',
+      `Something other than netsaga answered at ${this.#base}, with HTTP ${status}.`,
+    );
+  }
+
+  async #exchange(call: Call): Promise<{ status: number; text: string }> {
+    const url = new URL(`${this.#base}/v1/${call.path.map(encodeURIComponent).join('/')}`);
+    for (const [name, value] of Object.entries(call.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const deadline = AbortSignal.timeout(call.timeoutMs);
+    try {
+      const reply = await request(url, {
+        method: call.body ? 'POST' : 'GET',
+        headers: {
+          authorization: `Bearer ${this.#token}`,
+          ...(call.body && { 'content-type': 'application/json' }),
+        },
+        body: call.body && JSON.stringify(call.body),
+        signal: call.signal ? AbortSignal.any([deadline, call.signal]) : deadline,
+        // The deadline covers the whole call, and may be longer than undici's own limit.
+        headersTimeout: 0,
+      });
+      return { status: reply.statusCode, text: await reply.body.text() };
+    } catch (cause) {
+      call.signal?.throwIfAborted();
+      if (deadline.aborted) {
+        const message = `netsaga at ${this.#base} did not answer within ${formatDuration(call.timeoutMs)}.`;
+        throw new NetsagaError('timeout', message, { cause });
+      }
+      const code = z.object({ code: z.string() }).safeParse(cause).data?.code ?? 'not HTTP';
+      const message = `Cannot reach netsaga at ${this.#base} (${CAUSES[code] ?? code}).`;
+      throw new NetsagaError('unreachable', message, { cause });
+    }
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
