@@ -1,5 +1,5 @@
 /** Parsers for the values of flags. They need no schema library, so `--help` stays quick. */
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../model/duration.ts';
 
 export function wholeNumber(min: number, max: number): (typed: string) => number {
@@ -12,8 +12,19 @@ export function wholeNumber(min: number, max: number): (typed: string) => number
 
 export const portNumber = wholeNumber(0, 65_535);
 
-export function milliseconds(typed: string): number {
+const DAY_MS = 86_400_000;
+
+/** A flag whose value becomes milliseconds. */
+export function durationOption(flags: string, description: string, fallback: string): Option {
+  return new Option(flags, description)
+    .argParser(milliseconds)
+    .default(milliseconds(fallback), fallback);
+}
+
+function milliseconds(typed: string): number {
   const ms = typed === '0' ? 0 : parseDuration(typed.toLowerCase());
-  if (ms !== undefined) return ms;
-  throw new InvalidArgumentError('Expected a duration with its unit, such as 100ms or 2s.');
+  if (ms !== undefined && ms <= DAY_MS) return ms;
+  throw new InvalidArgumentError(
+    'Expected a duration of up to a day, with its unit, such as 100ms or 2s.',
+  );
 }

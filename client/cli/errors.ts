@@ -15,8 +15,6 @@ export class UserError extends Error {
   constructor(
     message: string,
     readonly exitCode: number = EXIT.error,
-    /** More for scripts, beside the message in the output of `--json`. */
-    readonly details: object = {},
   ) {
     super(message);
   }
@@ -28,7 +26,7 @@ export class InvalidFile extends UserError {
     readonly problems: Problem[],
   ) {
     const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
-    super(`${file} has ${count}.`, EXIT.invalid, { file, issues: problems });
+    super(`${file} has ${count}.`, EXIT.invalid);
   }
 }
 

@@ -1,26 +1,66 @@
 import { inspect } from 'node:util';
+import { NetsagaError } from '../sdk/error.ts';
 import { EXIT, InvalidFile, UserError } from './errors.ts';
 import { print, printJson } from './output.ts';
 import type { OutputOptions } from './output.ts';
+import { renderBlockers } from './render/plan.ts';
 import { bold, red } from './text.ts';
 import type { Line } from './text.ts';
 
 /** Past this, a person has the wrong file rather than a file with mistakes. */
 const MAX_PROBLEMS_SHOWN = 200;
 
+const INVALID_INPUT = ['invalid', 'too-large', 'blocked'];
+
+/** What the SDK cannot say, since it does not know how the CLI finds a server. */
+const ADVICE: Record<string, (fact: string) => string> = {
+  unreachable: (fact) => `${fact}: start it with \`netsaga up\`, or check NETSAGA_URL.`,
+  timeout: (fact) =>
+    `${fact}: check that it is running, then see \`netsaga list\` for where things stand.`,
+  'bad-reply': (fact) => `${fact}: check NETSAGA_URL.`,
+  unauthorized: () =>
+    "The server refused the token: set NETSAGA_TOKEN to the server's token, or unset it to use a local `netsaga up`.",
+};
+
+interface Failure {
+  code: string;
+  message: string;
+  exitCode: number;
+  /** More for scripts. */
+  details?: object;
+  /** More for people, above the message. */
+  lines?: Line[];
+}
+
 /** Tells the user what went wrong, and returns the exit code. */
 export function reportFailure(error: unknown, { json }: OutputOptions): number {
+  const { code, message, exitCode, details, lines = [] } = failureOf(error);
+  const debug = process.env.NETSAGA_DEBUG === '1' ? inspect(error).split('\n') : [];
+  print([...lines, [red('Error: '), message], ...debug], process.stderr);
+  if (json) printJson({ error: { code, message, ...details } });
+  return exitCode;
+}
+
+function failureOf(error: unknown): Failure {
+  if (error instanceof NetsagaError) {
+    const { code, message, issues, plan } = error;
+    return {
+      code,
+      message: ADVICE[code]?.(message.replace(/\.$/, '')) ?? message,
+      exitCode: INVALID_INPUT.includes(code) ? EXIT.invalid : EXIT.error,
+      details: { issues, plan },
+      lines: [
+        ...(issues ?? []).map((issue) => `${issue.path}: ${issue.message}`),
+        ...(plan ? renderBlockers(plan) : []),
+      ],
+    };
+  }
   const message = error instanceof Error ? error.message : String(error);
   const exitCode = error instanceof UserError ? error.exitCode : EXIT.error;
-  const debug = process.env.NETSAGA_DEBUG === '1' ? inspect(error).split('\n') : [];
-  const problems = error instanceof InvalidFile ? renderProblems(error) : [];
-  print([...problems, [red('Error: '), message], ...debug], process.stderr);
-  if (json) {
-    const code = exitCode === EXIT.invalid ? 'invalid' : 'error';
-    const details = error instanceof UserError ? error.details : {};
-    printJson({ error: { code, message, ...details } });
-  }
-  return exitCode;
+  const failure = { code: exitCode === EXIT.invalid ? 'invalid' : 'error', message, exitCode };
+  if (!(error instanceof InvalidFile)) return failure;
+  const details = { file: error.file, issues: error.problems };
+  return { ...failure, details, lines: renderProblems(error) };
 }
 
 function renderProblems({ file, problems }: InvalidFile): Line[] {

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
 import { RESOLUTIONS, STATES } from '../../model/states.ts';
-import { milliseconds, portNumber, wholeNumber } from './arguments.ts';
+import { durationOption, portNumber, wholeNumber } from './arguments.ts';
 
 const FILE = 'a change, in YAML or JSON; - reads standard input';
 const ID = "the change's id";
@@ -79,9 +79,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .requiredOption('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', portNumber)
     .option('--write-config <file>', 'write a config that points at the simulator')
     .option('--world <file>', "what the vendors hold at the start (default: the demo's)")
-    .option('--settle <duration>', 'how long a vendor takes to act (default: 2s)', milliseconds)
-    .option('--latency <duration>', 'added to every request (default: 0ms)', milliseconds)
-    .option('--status-lag <duration>', 'how old link state is (default: 0s)', milliseconds)
+    .addOption(durationOption('--settle <duration>', 'how long a vendor takes to act', '2s'))
+    .addOption(durationOption('--latency <duration>', 'added to every request', '0ms'))
+    .addOption(durationOption('--status-lag <duration>', 'how old link state is', '0s'))
     .action(run(async () => (await import('./commands/sim.ts')).sim));
 
   program.commandsGroup('Run the server:');
@@ -148,7 +148,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   program.commandsGroup('Follow:');
   reporting('list', 'List changes', '', '--state needs-attention')
     .addOption(new Option('--state <state>', 'only changes in this state').choices(STATES))
-    .option('--limit <n>', 'at most this many (default: 50)', wholeNumber(1, 100_000))
+    .option('--limit <n>', 'at most this many', wholeNumber(1, 100_000), 50)
     .action(run(async () => (await import('./commands/list.ts')).list));
   reporting('show', "Show a change's state, progress and timeline", 'CHG1', 'CHG1 --plan')
     .argument('<id>', ID)

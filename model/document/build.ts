@@ -73,10 +73,11 @@ export function buildTree(document: Document.Parsed): { tree: Tree; flaws: Flaw[
   return { tree: build(document.contents, 0, 0), flaws };
 }
 
-function scalar({ source, type, range }: Scalar.Parsed, near: number): Tree {
+function scalar({ source, type, range, value }: Scalar.Parsed, near: number): Tree {
+  const typed = typeof value === 'number' || typeof value === 'boolean' ? value : undefined;
   return source === '' || (type === 'PLAIN' && NULL.test(source))
     ? { type: 'empty', offset: near }
-    : { type: 'text', offset: range[0], text: source };
+    : { type: 'text', offset: range[0], text: source, typed };
 }
 
 /** In one pass, where `Alias.resolve` would search the document for each alias. */

@@ -18,10 +18,11 @@ const SHAPES: Record<string, string> = {
   record: 'keys and values',
   mapping: 'keys and values',
   array: 'a list',
+  int: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
   list: 'a list',
-  string: 'a single value',
-  text: 'a single value',
-  empty: 'nothing',
+  string: 'text',
 };
 
 /**
@@ -73,7 +74,9 @@ function explain(issue: z.core.$ZodIssue, context: Context): Finding[] {
     return [{ ...place, message: `This needs a value${choices ? `: ${oneOf(choices)}` : ''}.` }];
   }
   if (choices && node.type === 'text') {
-    const suggestion = nearest(node.text, choices);
+    // A choice of numbers has no near misses, and no edit to the text could repair one.
+    const words = choices.filter((choice) => /[a-z]/i.test(choice) && choice !== node.text);
+    const suggestion = node.typed === undefined ? nearest(node.text, words) : undefined;
     const unknown = `Unknown value${context.confidential ? '' : ` ${quote(node.text)}`}.`;
     if (!suggestion) return [{ ...place, message: `${unknown} Expected ${oneOf(choices)}.` }];
     return [{ ...place, message: unknown, suggestion, repair: () => (node.text = suggestion) }];
@@ -81,7 +84,8 @@ function explain(issue: z.core.$ZodIssue, context: Context): Finding[] {
   if (choices) return [{ ...place, message: `Expected ${oneOf(choices)}.` }];
   if (issue.code === 'invalid_type') {
     const expected = SHAPES[issue.expected] ?? issue.expected;
-    return [{ ...place, message: `Expected ${expected}, not ${SHAPES[node.type] ?? ''}.` }];
+    const found = node.type === 'text' ? '' : `, not ${SHAPES[node.type] ?? ''}`;
+    return [{ ...place, message: `Expected ${expected}${found}.` }];
   }
   const message = issue.message.replace(/^Too small: expected array.*/, 'This list is empty');
   // The scalar schemas end their message with the input, which here may be a secret.

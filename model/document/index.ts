@@ -27,6 +27,8 @@ export interface ReadOptions {
   variables?: Variables;
   /** The document may hold secrets, so no problem repeats a value. */
   confidential?: boolean;
+  /** Read numbers and booleans as YAML does, for a schema that does not take them as text. */
+  typedScalars?: boolean;
   /** Top-level keys to pass over, unexpanded and unchecked. */
   skip?: readonly string[];
 }
@@ -60,10 +62,10 @@ function textOf(source: Uint8Array | string): string {
 function read<T>(
   text: string,
   schema: z.ZodType<T>,
-  { variables, confidential = false, skip = [] }: ReadOptions,
+  { variables, confidential = false, typedScalars, skip = [] }: ReadOptions,
   lines: LineCounter,
 ): { value: T } | { flaws: Flaw[] } {
-  const syntax = parseSyntax(text, lines, confidential);
+  const syntax = parseSyntax(text, lines, { confidential, typedScalars });
   if (syntax.flaws.length > 0) return { flaws: syntax.flaws };
 
   const { tree, flaws } = buildTree(syntax.document);

@@ -25,11 +25,11 @@ const DISCREET: readonly ErrorCode[] = ['BAD_INDENT', 'MISSING_CHAR'];
 export function parseSyntax(
   text: string,
   lines: LineCounter,
-  confidential: boolean,
+  { confidential = false, typedScalars = false },
 ): { document: Document.Parsed; flaws: Flaw[] } {
   // The failsafe schema reads every scalar as text, so `0123` and `no` stay as they were typed.
   // Duplicate keys are found later, since the parser's own check takes quadratic time.
-  const composer = new Composer({ schema: 'failsafe', uniqueKeys: false });
+  const composer = new Composer({ schema: typedScalars ? 'core' : 'failsafe', uniqueKeys: false });
   let document: Document.Parsed | undefined;
   for (const next of composer.compose(tokensOf(text, lines))) {
     if (isBlank(next)) continue;

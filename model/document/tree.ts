@@ -1,4 +1,4 @@
-/** A document's values with their places in its text. Every scalar is the text that was typed. */
+/** A document's values with their places in its text. */
 
 export type Tree = Empty | Text | List | Mapping;
 
@@ -11,6 +11,8 @@ export interface Text {
   type: 'text';
   offset: number;
   text: string;
+  /** What YAML makes of the text, where that was asked for and is not text. */
+  typed?: number | boolean;
 }
 
 interface List {
@@ -56,7 +58,7 @@ export function valueOf(tree: Tree): unknown {
     case 'empty':
       return undefined;
     case 'text':
-      return tree.text;
+      return tree.typed ?? tree.text;
     case 'list':
       return tree.items.map(valueOf);
     case 'mapping':

@@ -1,0 +1,49 @@
+import { createInterface } from 'node:readline';
+import type { Netsaga } from '../../sdk/index.ts';
+import { connect } from '../connect.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { print } from '../output.ts';
+import { renderProposal } from '../render/change.ts';
+import { reportDecision } from './decide.ts';
+import type { DecisionOptions } from './decide.ts';
+
+export async function approve(
+  id: string,
+  options: DecisionOptions & { digest?: string },
+): Promise<number> {
+  if (options.digest === undefined && !(process.stdin.isTTY && process.stderr.isTTY)) {
+    throw new UserError(
+      `There is no terminal to ask on: review the plan with \`netsaga show ${id}\`, and pass its digest as --digest.`,
+      EXIT.invalid,
+    );
+  }
+  const netsaga = await connect();
+  const digest = options.digest ?? (await review(netsaga, id));
+  return reportDecision(await netsaga.approve(id, { digest, reason: options.reason }), options);
+}
+
+/** The digest of the plan that was on the screen when the user agreed. */
+async function review(netsaga: Netsaga, id: string): Promise<string> {
+  const change = await netsaga.get(id);
+  if (change.state !== 'awaiting-approval' || !change.plan) {
+    throw new UserError(`${id} is ${change.state}, so it has no plan to approve.`);
+  }
+  // On stderr, which stays on the screen when stdout is redirected.
+  print([...renderProposal(change), ''], process.stderr);
+  const answer = await ask('Carry out this plan? Only "yes" approves it: ');
+  print([''], process.stderr);
+  if (answer?.trim().toLowerCase() === 'yes') return change.plan.digest;
+  throw new UserError(`${id} was not approved, and is still awaiting approval.`);
+}
+
+/** Undefined if the user leaves by Ctrl-C or Ctrl-D. */
+async function ask(prompt: string): Promise<string | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt });
+  terminal.prompt();
+  try {
+    for await (const line of terminal) return line;
+    return undefined;
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { copyFile, readFile, stat } from 'node:fs/promises';
+import { stringify } from 'yaml';
+import { startSimulator, worldSchema } from '../../../simulator/index.ts';
+import type { Simulator } from '../../../simulator/index.ts';
+import { EXIT, systemCode, UserError } from '../errors.ts';
+import { loadFile, writePrivately } from '../files.ts';
+import { print } from '../output.ts';
+
+const CONFIG_HEADER = '# Written by `netsaga sim`. Every account here points at the simulator.\n';
+
+export interface SimOptions {
+  port: number;
+  writeConfig?: string;
+  world?: string;
+  /** In milliseconds, as are `latency` and `statusLag`. */
+  settle: number;
+  latency: number;
+  statusLag: number;
+}
+
+export async function sim(options: SimOptions): Promise<number> {
+  const simulator = await start(options);
+  try {
+    const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    if (options.writeConfig !== undefined) await writeConfig(options.writeConfig, simulator);
+    print([`The simulator is ready at ${simulator.url}. Ctrl-C stops it.`]);
+    await stopped;
+    return EXIT.success;
+  } finally {
+    await simulator.close();
+  }
+}
+
+async function start({ port, world, settle, latency, statusLag }: SimOptions): Promise<Simulator> {
+  try {
+    return await startSimulator({
+      port,
+      settleMs: settle,
+      latencyMs: latency,
+      statusLagMs: statusLag,
+      world:
+        world === undefined
+          ? undefined
+          : await loadFile(world, worldSchema, { typedScalars: true }),
+    });
+  } catch (error) {
+    if (systemCode(error) !== 'EADDRINUSE') throw error;
+    throw new UserError(`Port ${port} is in use: choose another with --port.`);
+  }
+}
+
+async function writeConfig(file: string, simulator: Simulator): Promise<void> {
+  const existing = await stat(file).catch(() => undefined);
+  if (existing && !existing.isFile()) {
+    throw new UserError(`Cannot write the config to ${file}, which is not a file.`, EXIT.invalid);
+  }
+  // A config that a person wrote may be the only copy of their real accounts.
+  if (existing?.size && !(await readFile(file, 'utf8')).startsWith(CONFIG_HEADER)) {
+    await copyFile(file, `${file}.bak`);
+    print([`Saved the existing ${file} as ${file}.bak`]);
+  }
+  const text = stringify(simulator.config(), { aliasDuplicateObjects: false });
+  await writePrivately(file, CONFIG_HEADER + text);
+  print([`Wrote ${file}`]);
+}

@@ -1,0 +1,49 @@
+import type { Change } from '../../../model/change.ts';
+import { requestSchema } from '../../../model/request.ts';
+import type { Decision } from '../../sdk/index.ts';
+import { connect } from '../connect.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { reportFailure } from '../failure.ts';
+import { loadFile } from '../files.ts';
+import { followToExit } from '../follow.ts';
+import { print, report } from '../output.ts';
+import type { OutputOptions } from '../output.ts';
+import { renderOutcome, renderProposal } from '../render/change.ts';
+import { paragraphs } from '../text.ts';
+
+export async function submit(
+  file: string,
+  options: OutputOptions & { id?: string; watch?: boolean },
+): Promise<number> {
+  const request = await loadFile(file, requestSchema);
+  const netsaga = await connect();
+  const change = await netsaga.submit(request, { id: options.id });
+  if (!options.watch || change.state === 'refused' || planningFailure(change) !== undefined) {
+    return reportPlanned(change, options);
+  }
+  print([...renderProposal(change), ''], options.json ? process.stderr : process.stdout);
+  return followToExit(netsaga, change.id, options);
+}
+
+export async function amend(
+  id: string,
+  file: string,
+  options: OutputOptions & Decision,
+): Promise<number> {
+  const request = await loadFile(file, requestSchema);
+  const netsaga = await connect();
+  return reportPlanned(await netsaga.amend(id, request, options), options);
+}
+
+function reportPlanned(change: Change, options: OutputOptions): number {
+  report(options, change, () => paragraphs(renderProposal(change), renderOutcome(change)));
+  const failure = planningFailure(change);
+  // The change is already the one JSON value on stdout.
+  if (failure !== undefined) return reportFailure(new UserError(failure), { json: false });
+  return change.state === 'refused' ? EXIT.invalid : EXIT.success;
+}
+
+function planningFailure({ state, plan, attention }: Change): string | undefined {
+  if (state !== 'needs-attention' || plan) return undefined;
+  return attention?.reasons[0] ?? 'The change could not be planned.';
+}

@@ -1,0 +1,31 @@
+import { requestSchema } from '../../../model/request.ts';
+import { loadConfig } from '../config.ts';
+import { EXIT } from '../errors.ts';
+import { loadFile } from '../files.ts';
+import { report } from '../output.ts';
+import type { OutputOptions } from '../output.ts';
+import { count, green } from '../text.ts';
+
+export async function validate(
+  file: string,
+  options: OutputOptions & { config?: boolean },
+): Promise<number> {
+  const valid = green(`${file === '-' ? 'stdin' : file} is valid: `);
+  if (options.config) {
+    const config = await loadConfig({ file });
+    // Names only: the rest may be secret.
+    const accounts = Object.entries(config.accounts).map(([name, { provider }]) => ({
+      name,
+      provider,
+    }));
+    report(options, { valid: true, accounts }, () => [
+      [valid, `${count(accounts.length, 'account')}.`],
+    ]);
+  } else {
+    const request = await loadFile(file, requestSchema);
+    report(options, { valid: true, request }, () => [
+      [valid, `"${request.title}", with ${count(request.operations.length, 'operation')}.`],
+    ]);
+  }
+  return EXIT.success;
+}

@@ -1,0 +1,135 @@
+import type { Change, ChangeSummary, Entry } from '../../../model/change.ts';
+import type { State } from '../../../model/states.ts';
+import { bold, cyan, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
+import type { Line, Span } from '../text.ts';
+import { formatTime } from './format.ts';
+import { renderBlockers, renderDifference, renderPlan } from './plan.ts';
+import { progressOf, renderStepProgress } from './progress.ts';
+
+const STATES: Record<State, [style: (text: string) => Span, meaning: string]> = {
+  planning: [cyan, 'reading the network'],
+  'awaiting-approval': [yellow, 'it goes no further until the plan is approved'],
+  'waiting-for-locks': [cyan, 'another change holds what it needs'],
+  running: [cyan, 'carrying out the plan'],
+  scheduled: [cyan, 'waiting for its window'],
+  soaking: [cyan, 'cleanup follows the soak'],
+  'awaiting-confirmation': [yellow, 'what comes next cannot be undone'],
+  'rolling-back': [yellow, 'undoing what it did'],
+  'needs-attention': [red, 'stopped until a person decides'],
+  completed: [green, 'done and verified'],
+  'rolled-back': [yellow, 'undone and verified'],
+  abandoned: [red, 'left as it stood, with its locks freed'],
+  refused: [red, 'nothing was written'],
+  rejected: [dim, 'nothing was written'],
+  cancelled: [dim, 'nothing was written'],
+};
+
+function renderState(state: State): Span {
+  return STATES[state][0](state);
+}
+
+/** `CHG1 is running: carrying out the plan` */
+export function renderStatus({ id, state, waiting }: Change): Span[] {
+  return [bold(id), ' is ', renderState(state), `: ${waiting ?? STATES[state][1]}`];
+}
+
+export function renderHeading({ title, ticket }: { title: string; ticket?: string }): Line[] {
+  return [[bold(title), ticket ? ` (${ticket})` : '']];
+}
+
+/** What an approver reads. */
+export function renderProposal(change: Change): Line[] {
+  return paragraphs(
+    renderHeading(change),
+    change.plan ? renderPlan(change.plan) : [],
+    change.difference ? renderDifference(change.difference) : [],
+  );
+}
+
+/** Where the change stands, why, and what to type next. */
+export function renderOutcome(change: Change): Line[] {
+  const { cause, attention, remains } = change;
+  return paragraphs(
+    [renderStatus(change)],
+    section(bold('Why it turned back'), cause ? [cause] : []),
+    section(bold('Why it stopped'), attention?.reasons.map((reason) => [red('✗ '), reason]) ?? []),
+    section(
+      bold('Left in place'),
+      remains.map((remain) => `- ${remain}`),
+    ),
+    renderNext(change),
+  );
+}
+
+/** What `renderProposal` says that bears on where the change stands. */
+export function renderObstacles({ plan, difference }: Change): Line[] {
+  return paragraphs(
+    plan ? renderBlockers(plan) : [],
+    difference ? renderDifference(difference) : [],
+  );
+}
+
+export function renderChange(change: Change, { withPlan = false } = {}): Line[] {
+  const steps = progressOf(change);
+  const begun = steps.some(({ status }) => status !== 'pending');
+  const proposal = withPlan || (change.state === 'awaiting-approval' && !begun);
+  return paragraphs(
+    proposal ? renderProposal(change) : renderHeading(change),
+    begun || change.state === 'running'
+      ? section(bold('Progress'), steps.flatMap(renderStepProgress))
+      : [],
+    section(
+      bold('Timeline'),
+      change.timeline.map((entry) => [dim(`${formatTime(entry.at)}  `), describeEntry(entry)]),
+    ),
+    proposal ? [] : renderObstacles(change),
+    renderOutcome(change),
+  );
+}
+
+export function describeEntry({ text, by, reason }: Entry): string {
+  return text + (by ? ` (${by}${reason ? `: ${reason}` : ''})` : reason ? ` (${reason})` : '');
+}
+
+export function renderNext({ id, state, plan, attention }: Change): Line[] {
+  const commands = (...pairs: [command: string, effect: string][]): Line[] =>
+    section(
+      bold('Next'),
+      table(pairs.map(([command, effect]) => [`netsaga ${command}`, dim(effect)])),
+    );
+  switch (state) {
+    case 'awaiting-approval':
+      return commands(
+        [`approve ${id} --digest ${plan?.digest ?? ''}`, 'carry out this plan'],
+        [`reject ${id}`, 'turn it down'],
+      );
+    case 'awaiting-confirmation':
+      return commands(
+        [`confirm ${id}`, 'pass the point of no return'],
+        [`cancel ${id}`, 'roll back'],
+      );
+    case 'needs-attention':
+      return section(
+        bold('Ways out'),
+        (attention?.waysOut ?? []).flatMap(({ resolution, effect }) => [
+          `netsaga resolve ${id} ${resolution}`,
+          dim(`    ${effect}`),
+        ]),
+      );
+    default:
+      return [];
+  }
+}
+
+export function renderList(changes: ChangeSummary[]): Line[] {
+  return table([
+    ['ID', 'STATE', 'SUBMITTED', 'TICKET', 'TITLE'].map(bold),
+    ...changes.map(({ id, state, submittedAt, ticket = '-', title }) => [
+      id,
+      renderState(state),
+      formatTime(submittedAt),
+      ticket,
+      title,
+    ]),
+  ]);
+}

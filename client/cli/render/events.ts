@@ -1,0 +1,34 @@
+import type { Change } from '../../../model/change.ts';
+import { dim, indent, spansOf } from '../text.ts';
+import type { Line } from '../text.ts';
+import { describeEntry, renderNext, renderObstacles, renderStatus } from './change.ts';
+import { progressOf, renderStepProgress } from './progress.ts';
+
+/** What happened between two readings of a change, as lines for a log. */
+export function renderEvents(before: Change | undefined, now: Change): Line[] {
+  const known = new Map((before ? progressOf(before) : []).map((old) => [old.step.id, old]));
+  const steps = progressOf(now).filter(({ step, status, note }) => {
+    const old = known.get(step.id) ?? { status: 'pending', note: undefined };
+    return status !== old.status || note !== old.note;
+  });
+  const entries = before ? now.timeline.slice(before.timeline.length) : [];
+  return [
+    ...entries.filter(({ by }) => by).map(describeEntry),
+    ...(now.cause && now.cause !== before?.cause ? [`Turning back: ${now.cause}`] : []),
+    ...steps.flatMap(renderStepProgress),
+  ];
+}
+
+/** The change's state and the command that it wants, if they are news. */
+export function renderStateEvent(before: Change | undefined, now: Change): Line[] {
+  const same =
+    before?.state === now.state &&
+    before.waiting === now.waiting &&
+    (now.state !== 'awaiting-approval' || before.plan?.digest === now.plan?.digest);
+  return same ? [] : [renderStatus(now), ...indent([...renderObstacles(now), ...renderNext(now)])];
+}
+
+export function stamp(lines: Line[]): Line[] {
+  const time = dim(`${new Date().toISOString().slice(11, 19)}Z `);
+  return lines.map((line) => [time, ...spansOf(line)]);
+}

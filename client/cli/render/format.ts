@@ -1,0 +1,36 @@
+import type { Price } from '../../../model/step.ts';
+
+/** `2027-01-15 15:00:00 UTC`: one zone, since the people on a change are often in several. */
+export function formatTime(time: string | number): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return String(time);
+  return `${date.toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+}
+
+export function formatPrice(price: Price | null): string {
+  if (!price) return 'unknown';
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return `${price.amount.toLocaleString('en', digits)} ${price.currency}`;
+}
+
+/** `1, 3-6, 9` */
+export function formatRanges(numbers: number[]): string {
+  const ranges: [number, number][] = [];
+  for (const number of [...new Set(numbers)].sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.[1] === number - 1) last[1] = number;
+    else ranges.push([number, number]);
+  }
+  return ranges.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(', ');
+}
+
+/** Groups in the order that their keys first appear. */
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,33 @@
+import type { Inventory, Resource } from '../../../model/inventory.ts';
+import { bold, dim, paragraphs, section, table } from '../text.ts';
+import type { Line, Span } from '../text.ts';
+import { groupBy } from './format.ts';
+
+export function renderInventory({ accounts }: Inventory): Line[] {
+  if (accounts.length === 0) return ["There are no accounts: add one to the server's config."];
+  return paragraphs(
+    ...accounts.map(({ account, provider, resources }) =>
+      section(
+        [bold(account), dim(` (${provider})`)],
+        resources.length === 0 ? ['Nothing here.'] : renderResources(resources),
+      ),
+    ),
+  );
+}
+
+function renderResources(resources: Resource[]): Line[] {
+  const ids = new Set(resources.map(({ id }) => id));
+  const children = groupBy(resources, ({ parent }) =>
+    parent && ids.has(parent) ? parent : undefined,
+  );
+  const rowsUnder = (parent: string | undefined, margin: string): Span[][] => {
+    const listed = children.get(parent) ?? [];
+    // A resource can be listed under two parents, but its own children only once.
+    children.delete(parent);
+    return listed.flatMap(({ type, name, id, status, detail }) => [
+      [margin + name, type, status, detail, dim(id)],
+      ...rowsUnder(id, `${margin}  `),
+    ]);
+  };
+  return table([['NAME', 'TYPE', 'STATUS', 'DETAIL', 'ID'].map(bold), ...rowsUnder(undefined, '')]);
+}

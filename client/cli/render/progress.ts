@@ -1,0 +1,57 @@
+import type { Change, Progress } from '../../../model/change.ts';
+import type { Step } from '../../../model/step.ts';
+import { cyan, dim, green, red, yellow } from '../text.ts';
+import type { Line, Span } from '../text.ts';
+import { labelOf, numberSteps } from './steps.ts';
+
+type Status = Progress['status'];
+
+const STYLES: Record<Status, (text: string) => Span> = {
+  pending: dim,
+  running: cyan,
+  waiting: yellow,
+  done: green,
+  skipped: dim,
+  failed: red,
+  undoing: yellow,
+  undone: green,
+  'undo-failed': red,
+  kept: yellow,
+};
+
+export interface StepProgress {
+  step: Step;
+  label: string;
+  status: Status;
+  note?: string;
+}
+
+/** The steps that do something, with how far each has got. */
+export function progressOf({ plan, progress }: Change): StepProgress[] {
+  if (!plan) return [];
+  const numbers = numberSteps(plan);
+  const byStep = new Map(progress.map((entry) => [entry.step, entry]));
+  return plan.steps
+    .filter(({ action }) => action !== 'milestone')
+    .map((step) => {
+      const { status = 'pending', note } = byStep.get(step.id) ?? {};
+      return { step, label: labelOf(step, numbers), status, note };
+    });
+}
+
+export function renderStepProgress({ step, label, status, note }: StepProgress): Line[] {
+  const summary = `${label} ${step.summary}`;
+  const column = `${status.padEnd(7)} `;
+  const line = [STYLES[status](column), status === 'pending' ? dim(summary) : summary];
+  if (!note) return [line];
+  return [line, [' '.repeat(column.length + label.length + 1), STYLES[status](note)]];
+}
+
+/** `3 done, 1 waiting, 5 pending` */
+export function tally(steps: StepProgress[]): string {
+  return Object.keys(STYLES)
+    .map((status) => [steps.filter((step) => step.status === status).length, status] as const)
+    .filter(([number]) => number > 0)
+    .map(([number, status]) => `${number} ${status}`)
+    .join(', ');
+}

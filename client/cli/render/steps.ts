@@ -1,0 +1,96 @@
+import type { Phase } from '../../../model/phase.ts';
+import type { Plan } from '../../../model/plan.ts';
+import type { Cost, Step } from '../../../model/step.ts';
+import { bold, dim, indent, paragraphs, red, wordsOf, yellow } from '../text.ts';
+import type { Line } from '../text.ts';
+import { formatPrice, formatRanges, groupBy } from './format.ts';
+
+const MAX_REASONS = 4;
+
+const PHASE_HEADINGS: Record<Phase, Line> = {
+  prepare: [bold('Prepare'), dim(' (touches no traffic)')],
+  cutover: [bold('Cutover'), dim(' (touches traffic)')],
+  cleanup: [bold('Cleanup'), dim(' (retires what is no longer used)')],
+};
+
+const COST_NAMES: Record<Cost['kind'], string> = {
+  monthly: 'monthly',
+  fee: 'fee',
+  rollback: 'if undone',
+};
+
+/** Each step's number, by its id. */
+export type Numbering = Map<string, number>;
+
+export function numberSteps(plan: Plan): Numbering {
+  return new Map(plan.steps.map(({ id }, index) => [id, index + 1]));
+}
+
+/** ` 7.`, as wide as the plan's last number. */
+export function labelOf(step: Step, numbers: Numbering): string {
+  return `${String(numbers.get(step.id)).padStart(String(numbers.size).length)}.`;
+}
+
+export function renderSteps(plan: Plan): Line[] {
+  const numbers = numberSteps(plan);
+  const phases = [...groupBy(plan.steps, ({ phase }) => phase)].map(([phase, steps]) => [
+    PHASE_HEADINGS[phase],
+    ...indent(renderPhase(steps, numbers, plan)),
+  ]);
+  return paragraphs(...phases);
+}
+
+function renderPhase(steps: Step[], numbers: Numbering, plan: Plan): Line[] {
+  const lines: Line[] = [];
+  let above = { words: '', step: 0 };
+  for (const step of steps) {
+    const label = labelOf(step, numbers);
+    if (step.id === plan.pointOfNoReturn) lines.push(...pointOfNoReturn(plan));
+    if (step.action === 'milestone') {
+      const needs = formatRanges(step.needs.flatMap((need) => numbers.get(need.step) ?? []));
+      lines.push(dim(`${label} ${step.summary}${needs && ` (after ${needs})`}`));
+      continue;
+    }
+    // Fifty like steps would otherwise repeat the same few lines fifty times.
+    const details = detailsOf(step, numbers);
+    const words = details.map(wordsOf).join('\n');
+    if (words !== '' && words === above.words) {
+      lines.push([`${label} ${step.summary}`, dim(` (as ${above.step})`)]);
+    } else {
+      lines.push(`${label} ${step.summary}`, ...indent(details, label.length + 3));
+      above = { words, step: numbers.get(step.id) ?? 0 };
+    }
+  }
+  return lines;
+}
+
+function pointOfNoReturn({ soakMs }: Plan): Line[] {
+  const passed = soakMs === undefined ? 'waits for `netsaga confirm`' : 'follows the soak';
+  return [red(`${'─'.repeat(8)} POINT OF NO RETURN ${'─'.repeat(8)} ${passed}`)];
+}
+
+function detailsOf(step: Step, numbers: Numbering): Line[] {
+  return [
+    ...renderNeeds(step, numbers),
+    ...(step.waitsFor ? [`waits for: ${step.waitsFor}`] : []),
+    ...(step.traffic ? [yellow(`traffic: ${step.traffic}`)] : []),
+    ...(step.costs ?? []).map(
+      ({ kind, label, price }) => `${COST_NAMES[kind]}: ${formatPrice(price)} (${label})`,
+    ),
+    ...(step.mayKeep ? [`a rollback may keep it: ${step.mayKeep}`] : []),
+    ...(step.reversibility === 'irreversible' ? [red('cannot be undone')] : []),
+  ];
+}
+
+function renderNeeds({ needs }: Step, numbers: Numbering): Line[] {
+  const reasons = [...groupBy(needs, ({ why }) => why)].map(([why, alike]) => ({
+    why,
+    steps: alike.flatMap(({ step }) => numbers.get(step) ?? []),
+  }));
+  const folded = reasons.length > MAX_REASONS ? reasons.splice(MAX_REASONS - 1) : [];
+  if (folded.length > 0) {
+    const why = `${folded.length} more reasons, which --json lists`;
+    reasons.push({ why, steps: folded.flatMap(({ steps }) => steps) });
+  }
+  return reasons.map(({ why, steps }) => dim(`after ${formatRanges(steps)}: ${why}`));
+}

@@ -1,0 +1,22 @@
+# netsaga's config. ${NAME} is read from the environment, so secrets can stay out of this file.
+# Check it with: netsaga validate --config netsaga.yaml
+
+accounts:
+  # The name is yours to choose. A change needs it only if a provider has more than one account.
+  megaport:
+    provider: megaport
+    environment: staging # or production
+    # An API key from the Megaport Portal. A read-only key is enough for `inventory` and `plan`.
+    accessKey: ${MEGAPORT_ACCESS_KEY}
+    secretKey: ${MEGAPORT_SECRET_KEY}
+    # Ordering a port accepts Megaport's terms and starts a contract. Until this is true, nothing is bought.
+    acceptPurchaseTerms: false
+
+# `netsaga up` runs its own Temporal server. `netsaga worker` and `netsaga serve` use yours.
+# temporal:
+#   address: temporal.example.net:7233
+#   namespace: netsaga
+
+# The bearer token of the HTTP API. `netsaga up` makes one if there is none.
+# api:
+#   token: ${NETSAGA_TOKEN}
