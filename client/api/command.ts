@@ -1,0 +1,56 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
+import { changeSchema, type Change } from '../../model/change.ts';
+import type { Command } from '../../model/command.ts';
+import { isFinal } from '../../model/states.ts';
+import { COMMAND_UPDATE, FAILURES, workflowIdOf } from '../../model/temporal.ts';
+import { ApiError } from './errors.ts';
+import { previewPlan } from './preview.ts';
+import { readChange } from './read.ts';
+import { untilPlanned } from './submit.ts';
+import { askWorker, failureMessage, NO_WORKER, START_A_WORKER, type Backend } from './temporal.ts';
+
+/** Temporal's own failure, for an update whose workflow ended before it had answered. */
+const OUTLIVED = 'AcceptedUpdateCompletedWorkflow';
+
+export async function sendCommand(backend: Backend, id: string, command: Command): Promise<Change> {
+  await requireOpen(backend, id);
+  if (command.type !== 'amend') return deliver(backend, id, command);
+
+  const plan = await previewPlan(backend, command.request);
+  if (plan.blockers.length > 0) {
+    const message = `The new request has blockers, so change ${id} is as it was: remove them and amend it again.`;
+    throw new ApiError('blocked', message, { plan });
+  }
+  await deliver(backend, id, command);
+  return untilPlanned(backend, id);
+}
+
+/**
+ * Temporal keeps an update until a worker takes it, however long after its sender has given up.
+ * So a harmless query goes first, and a command is sent only to a worker that has just answered.
+ */
+async function requireOpen(backend: Backend, id: string): Promise<void> {
+  const noWorker = `${NO_WORKER}, so the command was not sent: ${START_A_WORKER}, then try again.`;
+  const { state } = await readChange(backend, id, noWorker);
+  if (!isFinal(state)) return;
+  throw new ApiError(
+    'refused',
+    `Change ${id} has already ended as ${state}: submit a new change if there is more to do.`,
+  );
+}
+
+async function deliver(backend: Backend, id: string, command: Command): Promise<Change> {
+  const handle = backend.client.workflow.getHandle(workflowIdOf(id));
+  const unanswered = `The command was sent but not answered, and may still take effect: check that a worker and Temporal are running, then see \`netsaga show ${id}\`.`;
+  try {
+    const update = (): Promise<unknown> =>
+      handle.executeUpdate(COMMAND_UPDATE, { args: [command] });
+    return changeSchema.parse(await askWorker(backend, update, unanswered));
+  } catch (error) {
+    const refusal = failureMessage(error, FAILURES.refused);
+    if (refusal !== undefined) throw new ApiError('refused', refusal);
+    if (failureMessage(error, OUTLIVED) !== undefined) return readChange(backend, id);
+    if (error instanceof WorkflowNotFoundError) await requireOpen(backend, id);
+    throw error;
+  }
+}

@@ -1,0 +1,151 @@
+/** Reading changes: a running one by query, a finished one from its result, lists from visibility. */
+import { WorkflowNotFoundError, type WorkflowExecutionInfo } from '@temporalio/client';
+import { executionInfoFromRaw } from '@temporalio/client/lib/helpers';
+import { z } from 'zod';
+import { changeSchema, type Change, type ChangeSummary } from '../../model/change.ts';
+import { STATES, type State } from '../../model/states.ts';
+import {
+  changeIdOf,
+  STATE_ATTRIBUTE,
+  VIEW_QUERY,
+  workflowIdOf,
+  WORKFLOWS,
+  type ChangeMemo,
+} from '../../model/temporal.ts';
+import { GRPC } from '../../worker/grpc.ts';
+import { ApiError } from './errors.ts';
+import { askTemporal, askWorker, grpcStatusOf, type Backend } from './temporal.ts';
+
+export const STATE_KEY = { name: STATE_ATTRIBUTE, type: 'KEYWORD' } as const;
+
+/** How a workflow ends when its own code has no say. Such a change is reported as abandoned. */
+const CUT_SHORT: Partial<Record<string, string>> = {
+  TERMINATED: 'was terminated',
+  FAILED: 'failed',
+  TIMED_OUT: 'timed out',
+  CANCELLED: 'was cancelled',
+};
+const IS_CUT_SHORT = "ExecutionStatus IN ('Terminated', 'Failed', 'TimedOut', 'Canceled')";
+const IS_SOUND = "ExecutionStatus IN ('Running', 'Completed')";
+
+const memoSchema = z.object({
+  title: z.string(),
+  ticket: z.string().optional().catch(undefined),
+  submittedBy: z.string(),
+  submittedAt: z.string(),
+  requestHash: z.string(),
+});
+
+export interface ListOptions {
+  state?: State;
+  limit: number;
+  pageToken?: string;
+}
+
+export interface ChangeList {
+  changes: ChangeSummary[];
+  nextPageToken?: string;
+}
+
+type Execution = Omit<WorkflowExecutionInfo, 'raw'>;
+
+export function memoOf(execution: Execution): ChangeMemo {
+  return memoSchema.parse(execution.memo);
+}
+
+export async function describeChange(backend: Backend, id: string): Promise<Execution> {
+  try {
+    const handle = backend.client.workflow.getHandle(workflowIdOf(id));
+    return await askTemporal(backend, () => handle.describe());
+  } catch (error) {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+    throw new ApiError('not-found', `There is no change ${id}: \`netsaga list\` shows their ids.`);
+  }
+}
+
+/** `noWorker` is what to say if the change is running and no worker answers for it. */
+export async function readChange(backend: Backend, id: string, noWorker?: string): Promise<Change> {
+  const execution = await describeChange(backend, id);
+  if (execution.status.name in CUT_SHORT) return cutShort(backend, execution);
+  const handle = backend.client.workflow.getHandle(execution.workflowId);
+  const change: unknown =
+    execution.status.name === 'COMPLETED'
+      ? await askTemporal(backend, () => handle.result())
+      : await askWorker(backend, () => handle.query(VIEW_QUERY), noWorker);
+  return changeSchema.parse(change);
+}
+
+/** It left no record, but a worker can replay it to the point where it stopped. */
+async function cutShort(backend: Backend, execution: Execution): Promise<Change> {
+  const summary = summaryOf(execution);
+  const handle = backend.client.workflow.getHandle(execution.workflowId);
+  const briefly = { ...backend, patienceMs: backend.patienceMs / 2 };
+  const last = await askWorker(briefly, () => handle.query(VIEW_QUERY))
+    .then((view) => changeSchema.parse(view))
+    .catch(() => undefined);
+  const cause = `Its workflow ${CUT_SHORT[execution.status.name] ?? 'ended'} in Temporal, so netsaga neither finished it nor undid it.`;
+  const note = 'The change stopped here, so the outcome is unknown';
+  return {
+    version: 1,
+    ...summary,
+    request: last?.request ?? { title: summary.title, operations: [] },
+    plan: last?.plan ?? null,
+    progress: (last?.progress ?? []).map((step) =>
+      ['running', 'waiting', 'undoing'].includes(step.status)
+        ? { ...step, status: 'failed', note }
+        : step,
+    ),
+    cause,
+    remains: [
+      'Whatever it had written is still in place: check the network with `netsaga inventory`.',
+      ...(last ? [] : ['Its operations and steps are not shown, since no worker could replay it.']),
+    ],
+    timeline: [
+      ...(last?.timeline ?? []),
+      { at: summary.endedAt ?? summary.submittedAt, text: cause },
+    ],
+  };
+}
+
+function summaryOf(execution: Execution): ChangeSummary {
+  const { title, ticket, submittedBy, submittedAt } = memoOf(execution);
+  const recorded = z.enum(STATES).parse(execution.typedSearchAttributes.get(STATE_KEY));
+  return {
+    id: changeIdOf(execution.workflowId),
+    title,
+    ticket,
+    state: execution.status.name in CUT_SHORT ? 'abandoned' : recorded,
+    submittedBy,
+    submittedAt,
+    endedAt: execution.closeTime?.toISOString(),
+  };
+}
+
+function filterFor(state: State | undefined): string {
+  if (state === undefined) return "ExecutionStatus != 'ContinuedAsNew'";
+  const recorded = `(${STATE_ATTRIBUTE} = '${state}' AND ${IS_SOUND})`;
+  return state === 'abandoned' ? `(${recorded} OR ${IS_CUT_SHORT})` : recorded;
+}
+
+/** Open changes first, then the most recently ended: Temporal's own order. */
+export async function listChanges(backend: Backend, options: ListOptions): Promise<ChangeList> {
+  const { client } = backend;
+  const { namespace, loadedDataConverter } = client.options;
+  // The client's own `list` hides the page token.
+  const page = await askTemporal(backend, () =>
+    client.workflowService.listWorkflowExecutions({
+      namespace,
+      query: `WorkflowType = '${WORKFLOWS.change}' AND ${filterFor(options.state)}`,
+      pageSize: options.limit,
+      nextPageToken: Buffer.from(options.pageToken ?? '', 'base64url'),
+    }),
+  ).catch((error: unknown) => {
+    if (!options.pageToken || grpcStatusOf(error) !== GRPC.invalidArgument) throw error;
+    throw new ApiError('invalid', 'The page token is not valid: use the last nextPageToken.');
+  });
+  const executions = await Promise.all(
+    page.executions.map((raw) => executionInfoFromRaw(raw, loadedDataConverter, raw, namespace)),
+  );
+  const token = Buffer.from(page.nextPageToken).toString('base64url');
+  return { changes: executions.map(summaryOf), nextPageToken: token === '' ? undefined : token };
+}

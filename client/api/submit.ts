@@ -1,0 +1,91 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import type { Change } from '../../model/change.ts';
+import { hashOf } from '../../model/hash.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import { workflowIdOf, WORKFLOWS, type ChangeMemo, type Submission } from '../../model/temporal.ts';
+import { ApiError } from './errors.ts';
+import { describeChange, memoOf, readChange, STATE_KEY } from './read.ts';
+import {
+  askTemporal,
+  NO_WORKER,
+  START_A_WORKER,
+  WORKFLOW_TASK_TIMEOUT,
+  type Backend,
+} from './temporal.ts';
+
+const PLANNING_WAIT_MS = 20_000;
+/** No vowels, so no words, and nothing that is misread or misheard on a call. */
+const ID_ALPHABET = '23456789bcdfghjkmnpqrstvwxz';
+const ID_LENGTH = 6;
+
+export interface Submitted {
+  change: Change;
+  isNew: boolean;
+}
+
+export async function submitChange(
+  backend: Backend,
+  { id, request, by }: { id?: string; request: ChangeRequest; by: string },
+): Promise<Submitted> {
+  const submission = { id: id ?? generateId(), request, submittedBy: by };
+  const isNew = await start(backend, submission);
+  if (!isNew && id === undefined) return submitChange(backend, { request, by });
+  if (!isNew) await requireSameRequest(backend, submission);
+  return { change: await untilPlanned(backend, submission.id), isNew };
+}
+
+/** The change once it has a plan, or as it is when planning takes long. */
+export async function untilPlanned(backend: Backend, id: string): Promise<Change> {
+  const noWorker = `${NO_WORKER}, so change ${id} is recorded and will go on when one does: ${START_A_WORKER}.`;
+  const deadline = Date.now() + PLANNING_WAIT_MS;
+  for (let pause = 25; ; pause = Math.min(pause * 1.5, 500)) {
+    const change = await readChange(backend, id, noWorker);
+    if (change.state !== 'planning' || Date.now() >= deadline) return change;
+    await sleep(pause);
+  }
+}
+
+function generateId(): string {
+  const pick = (): string => ID_ALPHABET.charAt(randomInt(ID_ALPHABET.length));
+  return `chg-${Array.from({ length: ID_LENGTH }, pick).join('')}`;
+}
+
+/** False if the id is taken, by a change that is running or has ended. */
+async function start(backend: Backend, submission: Submission): Promise<boolean> {
+  const { id, request, submittedBy } = submission;
+  const memo: ChangeMemo = {
+    title: request.title,
+    ...(request.ticket !== undefined && { ticket: request.ticket }),
+    submittedBy,
+    submittedAt: new Date().toISOString(),
+    requestHash: hashOf(request),
+  };
+  const call = (): Promise<unknown> =>
+    backend.client.workflow.start(WORKFLOWS.change, {
+      workflowId: workflowIdOf(id),
+      workflowIdReusePolicy: 'REJECT_DUPLICATE',
+      taskQueue: backend.taskQueue,
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      args: [submission],
+      memo: { ...memo },
+      typedSearchAttributes: [{ key: STATE_KEY, value: 'planning' }],
+    });
+  try {
+    const advice = `check that it is running, then submit again with the id ${id}, since the change may have been recorded`;
+    await askTemporal(backend, call, advice);
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}
+
+async function requireSameRequest(backend: Backend, { id, request }: Submission): Promise<void> {
+  if (memoOf(await describeChange(backend, id)).requestHash === hashOf(request)) return;
+  throw new ApiError(
+    'conflict',
+    `Change ${id} was submitted with other content: choose another id, or use \`netsaga amend\` to replace its request.`,
+  );
+}

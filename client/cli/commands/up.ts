@@ -1,0 +1,42 @@
+import { createLogger } from '../../../worker/log.ts';
+import { runProcess, untilStopped } from '../../../worker/process.ts';
+import { givenToken } from '../../api/token.ts';
+import { startLocal } from '../../local.ts';
+import { loadConfig } from '../config.ts';
+import { EXIT } from '../errors.ts';
+import { homeFolder, writeLocalServer } from '../home.ts';
+import { print } from '../output.ts';
+import { bold, dim, indent, table } from '../text.ts';
+
+export async function up({ port }: { port?: number } = {}): Promise<number> {
+  const config = await loadConfig();
+  const folder = homeFolder();
+  const announce = (sentence: string): void => {
+    print([sentence], process.stderr);
+  };
+  if (config.temporal?.address !== undefined) {
+    announce('`up` runs its own Temporal server; temporal.address is for `worker` and `serve`.');
+  }
+
+  await runProcess(async (lifetime, stopping) => {
+    const server = await startLocal(lifetime, {
+      config,
+      folder,
+      port,
+      token: givenToken(config),
+      logger: createLogger(),
+      stopping,
+      announce,
+      onListening: ({ url, token }) => writeLocalServer({ url, token }),
+    });
+    const facts = table([
+      [dim('Accounts'), Object.keys(config.accounts).join(', ') || 'none: add one to the config'],
+      [dim('Data'), folder],
+      [dim('Temporal'), server.temporalAddress],
+    ]);
+    print([['netsaga is up at ', bold(server.url)], ...indent(facts), dim('Ctrl-C stops it.')]);
+    await untilStopped(lifetime, stopping);
+    print(['Stopping. Open changes carry on at the next `netsaga up`.']);
+  });
+  return EXIT.success;
+}

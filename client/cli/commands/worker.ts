@@ -1,0 +1,26 @@
+import { connect, externalTarget } from '../../../worker/connection.ts';
+import { createLogger } from '../../../worker/log.ts';
+import { prepareNamespace } from '../../../worker/namespace.ts';
+import { runProcess, untilStopped } from '../../../worker/process.ts';
+import { startWorker } from '../../../worker/worker.ts';
+import { loadConfig } from '../config.ts';
+import { EXIT } from '../errors.ts';
+import { print } from '../output.ts';
+
+export async function worker(): Promise<number> {
+  const config = await loadConfig();
+  const target = externalTarget(config);
+  const logger = createLogger();
+
+  await runProcess(async (lifetime, stopping) => {
+    const client = await connect(target);
+    await prepareNamespace(client).finally(() => client.connection.close());
+    lifetime.add(await startWorker({ target, accounts: config.accounts, logger }));
+    const { address, namespace, taskQueue } = target;
+    print([
+      `The worker is running on ${address}, namespace ${namespace}, task queue ${taskQueue}.`,
+    ]);
+    await untilStopped(lifetime, stopping);
+  });
+  return EXIT.success;
+}

@@ -1,0 +1,60 @@
+import type { Config } from '../model/config.ts';
+import { DEFAULT_TASK_QUEUE } from '../model/temporal.ts';
+import { connect } from '../worker/connection.ts';
+import { findTemporal } from '../worker/embedded/executable.ts';
+import { EMBEDDED_NAMESPACE, startEmbeddedTemporal } from '../worker/embedded/server.ts';
+import type { Lifetime } from '../worker/lifetime.ts';
+import type { Logger } from '../worker/log.ts';
+import { installRuntime } from '../worker/runtime.ts';
+import { startWorker } from '../worker/worker.ts';
+import { startApi } from './api/server.ts';
+import { keptToken } from './api/token.ts';
+
+export interface LocalSettings {
+  config: Config;
+  folder: string;
+  port?: number;
+  /** By default, the one kept in the folder. */
+  token?: string;
+  logger: Logger;
+  stopping: AbortSignal;
+  announce: (sentence: string) => void;
+  /** Awaited before the worker starts, and so before /healthz answers 200. */
+  onListening?: (server: LocalServer) => Promise<void>;
+}
+
+export interface LocalServer {
+  url: string;
+  token: string;
+  temporalAddress: string;
+}
+
+/** Everything in one process: the embedded Temporal server, the API and a worker. */
+export async function startLocal(
+  lifetime: Lifetime,
+  settings: LocalSettings,
+): Promise<LocalServer> {
+  const { config, folder, port, logger, stopping, announce } = settings;
+  // First, since downloading Temporal would start a runtime with the default settings.
+  installRuntime(logger);
+  const configured = config.temporal?.executable;
+  const executable = await findTemporal({ configured, announce, signal: stopping });
+  stopping.throwIfAborted();
+  const { address } = lifetime.add(
+    await startEmbeddedTemporal({ executable, folder, detached: true }),
+  );
+  const target = { address, namespace: EMBEDDED_NAMESPACE, taskQueue: DEFAULT_TASK_QUEUE };
+  const client = await connect(target);
+  lifetime.add(client.connection);
+
+  // The API goes before the worker, so that a port in use interrupts no change.
+  const token = settings.token ?? (await keptToken(folder));
+  const { url } = lifetime.add(
+    await startApi({ client, taskQueue: target.taskQueue, token, logger, port }),
+  );
+  const server = { url, token, temporalAddress: address };
+  await settings.onListening?.(server);
+  stopping.throwIfAborted();
+  lifetime.add(await startWorker({ target, accounts: config.accounts, logger }));
+  return server;
+}

@@ -1,0 +1,94 @@
+// Takes a clone to a runnable dist/. Imports only Node's own modules until it has installed the rest.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(join(dirname(fileURLToPath(import.meta.url)), '..'));
+
+const BUNDLE = 'dist/workflow-bundle.js';
+const readJson = (path) => JSON.parse(fs.readFileSync(path, 'utf8'));
+const manifest = readJson('package.json');
+
+/** Output goes to stderr, so that a command run after the build has stdout to itself. */
+function run(command, ...args) {
+  return spawnSync(command, args, { stdio: ['ignore', 2, 2] }).status === 0;
+}
+
+function filesIn(folders, extension) {
+  return folders
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) =>
+      fs.readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+    )
+    .filter((file) => file.endsWith(extension))
+    .sort();
+}
+
+/** Runs `make` unless it last succeeded on these very inputs and its output is still there. */
+async function whenChanged(name, inputs, output, make) {
+  const hash = createHash('sha256');
+  for (const file of [...inputs, 'package-lock.json', 'scripts/build.js']) {
+    hash.update(file).update(fs.readFileSync(file));
+  }
+  const digest = hash.digest('hex');
+  const stamp = `dist/.${name}.stamp`;
+  if ([stamp, output].every(fs.existsSync) && fs.readFileSync(stamp, 'utf8') === digest) {
+    return true;
+  }
+  fs.rmSync(stamp, { force: true });
+  const succeeded = await make();
+  if (succeeded) fs.writeFileSync(stamp, digest);
+  return succeeded;
+}
+
+function install() {
+  const locked = readJson('package-lock.json').packages;
+  const isInstalled = (name) => {
+    const path = `node_modules/${name}/package.json`;
+    return fs.existsSync(path) && readJson(path).version === locked[dirname(path)]?.version;
+  };
+  if (Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).every(isInstalled)) {
+    return true;
+  }
+  console.error('Installing dependencies...');
+  return run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund');
+}
+
+function compile() {
+  console.error('Compiling...');
+  // tsc trusts its own record of what it has written, even when the files are gone.
+  if (!fs.existsSync(manifest.bin.netsaga)) fs.rmSync('dist/tsconfig.tsbuildinfo', { force: true });
+  return run(process.execPath, 'node_modules/typescript/bin/tsc');
+}
+
+async function bundle() {
+  console.error('Bundling the workflows...');
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  try {
+    const { code } = await bundleWorkflowCode({
+      workflowsPath: resolve('dist/workflows/index.js'),
+      logger: new DefaultLogger('WARN'),
+    });
+    // Renamed into place, so that a worker that starts now never reads half of it.
+    fs.writeFileSync(`${BUNDLE}.${process.pid}`, code);
+    fs.renameSync(`${BUNDLE}.${process.pid}`, BUNDLE);
+    return true;
+  } catch (error) {
+    console.error(`The workflows could not be bundled: ${error.message}`);
+    return false;
+  }
+}
+
+if (!install()) process.exit(1);
+
+// tsc emits despite type errors, so a failure here still leaves something to run.
+const sources = [...filesIn(readJson('tsconfig.json').include, '.ts'), 'tsconfig.json'];
+const compiled = await whenChanged('compile', sources, manifest.bin.netsaga, compile);
+if (fs.existsSync(manifest.bin.netsaga)) fs.chmodSync(manifest.bin.netsaga, 0o755);
+
+const workflowCode = filesIn(['dist/workflows', 'dist/model'], '.js');
+const bundled = await whenChanged('bundle', workflowCode, BUNDLE, bundle);
+
+process.exitCode = compiled && bundled ? 0 : 1;

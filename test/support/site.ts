@@ -1,0 +1,69 @@
+/** A scratch installation, for tests that need real server processes. */
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readLocalServer } from '../../client/cli/home.ts';
+import { Netsaga } from '../../client/sdk/index.ts';
+import { serversOf, stopServersOf } from '../../worker/embedded/server.ts';
+import { spawnCli, type CliOptions, type CliProcess, type CliResult } from './cli.ts';
+import { until, type Until } from './until.ts';
+
+export interface Up extends CliProcess {
+  url: string;
+  token: string;
+  netsaga: Netsaga;
+  until: Until;
+}
+
+export interface Site {
+  /** The working directory of its commands. */
+  folder: string;
+  /** Their NETSAGA_HOME. */
+  home: string;
+  run(args: string[], options?: CliOptions): Promise<CliResult>;
+  spawn(args: string[], options?: CliOptions): CliProcess;
+  /** Starts `netsaga up` on a free port. `stop('SIGKILL')` orphans its Temporal server. */
+  up(options?: CliOptions): Promise<Up>;
+  /** The process ids of the Temporal servers on this site's database. */
+  temporalServers(): number[];
+  killTemporal(): Promise<void>;
+  /** Ends every process that it started, and removes the folder. */
+  close(): Promise<void>;
+}
+
+/** `config` is written as the site's config file: `simulator.config()`, for one. */
+export async function createSite(config: object = {}): Promise<Site> {
+  const folder = await mkdtemp(join(tmpdir(), 'netsaga-site-'));
+  const home = join(folder, 'home');
+  await mkdir(home);
+  await writeFile(join(folder, 'netsaga.yaml'), JSON.stringify(config));
+  const started: CliProcess[] = [];
+
+  const spawn = (args: string[], options: CliOptions = {}): CliProcess => {
+    const env = { NETSAGA_HOME: home, ...options.env };
+    const child = spawnCli(args, { cwd: folder, ...options, env });
+    started.push(child);
+    return child;
+  };
+  return {
+    folder,
+    home,
+    spawn,
+    run: (args, options) => spawn(args, options).result,
+    async up(options) {
+      const child = spawn(['up', '--port', '0'], options);
+      await child.printed(/is up at/);
+      const server = await readLocalServer(home);
+      if (!server) throw new Error('`netsaga up` did not record where it listens.');
+      const netsaga = new Netsaga(server);
+      return { ...child, ...server, netsaga, until: (...args) => until(netsaga, ...args) };
+    },
+    temporalServers: () => serversOf(home),
+    killTemporal: () => stopServersOf(home),
+    async close() {
+      await Promise.all(started.map((child) => child.stop('SIGKILL')));
+      await stopServersOf(home);
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect } from '../../worker/connection.ts';
+import { NAMESPACE_REFRESH_MS, RETENTION } from '../../worker/embedded/server.ts';
+import { prepareNamespace } from '../../worker/namespace.ts';
+
+export const DIST = join(__dirname, '..', '..', 'dist');
+
+/** The server that the whole run shares. */
+export function temporalAddress(): string {
+  const address = process.env.NETSAGA_TEST_TEMPORAL_ADDRESS;
+  if (!address) throw new Error('Run the tests through Jest, whose global setup starts Temporal.');
+  return address;
+}
+
+/** A namespace that holds no changes. A `bare` one lacks the state search attribute too. */
+export async function createNamespace({ bare = false } = {}): Promise<string> {
+  const namespace = `test-${randomUUID()}`;
+  const client = await connect({ address: temporalAddress(), namespace });
+  try {
+    const workflowExecutionRetentionPeriod = RETENTION;
+    await client.workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod });
+    if (!bare) await prepareNamespace(client);
+    await sleep(NAMESPACE_REFRESH_MS);
+    return namespace;
+  } finally {
+    await client.connection.close();
+  }
+}
+
+let bundle: string | undefined;
+
+/** The built workflows. Reading their source map is most of a worker's start, so it is emptied. */
+export function workflowCode(): string {
+  if (bundle !== undefined) return bundle;
+  const built = readFileSync(join(DIST, 'workflow-bundle.js'), 'utf8');
+  if (process.env.NETSAGA_LOG_LEVEL) return (bundle = built);
+  const map = { version: 3, file: 'workflow-bundle.js', sources: [], names: [], mappings: '' };
+  const code = built.slice(0, built.lastIndexOf('base64,'));
+  return (bundle = `${code}base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`);
+}

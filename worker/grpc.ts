@@ -1,0 +1,10 @@
+/** The gRPC statuses that netsaga tells apart. */
+export const GRPC = {
+  cancelled: 1,
+  invalidArgument: 3,
+  deadlineExceeded: 4,
+  notFound: 5,
+  exhausted: 8,
+  failedPrecondition: 9,
+  unavailable: 14,
+} as const;

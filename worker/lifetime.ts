@@ -1,0 +1,29 @@
+export interface Part {
+  /** Resolves if the part stops by itself. */
+  failed?: Promise<Error>;
+  close(): Promise<void> | void;
+}
+
+/** The parts of a process, which stop together, last first. */
+export class Lifetime {
+  readonly #parts: Part[] = [];
+
+  add<Added extends Part>(part: Added): Added {
+    this.#parts.push(part);
+    return part;
+  }
+
+  /** Fails when one of the parts added so far does. */
+  async failure(): Promise<never> {
+    throw await Promise.race(this.#parts.flatMap((part) => part.failed ?? []));
+  }
+
+  /** Closes every part, even if some fail to. */
+  async close(): Promise<void> {
+    try {
+      await this.#parts.pop()?.close();
+    } finally {
+      if (this.#parts.length > 0) await this.close();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { Runtime, type LogLevel, type LogMetadata } from '@temporalio/worker';
+import type { Logger } from './log.ts';
+
+const LEVELS = {
+  TRACE: 'trace',
+  DEBUG: 'debug',
+  INFO: 'info',
+  WARN: 'warn',
+  ERROR: 'error',
+} as const;
+
+let installed = false;
+
+/** Sets up Temporal's runtime, of which a process has one. The first logger given is kept. */
+export function installRuntime(logger: Logger): void {
+  if (installed) return;
+  installed = true;
+  const log = (level: LogLevel, message: string, meta: LogMetadata = {}): void => {
+    const isChatter = level === 'INFO' && meta.sdkComponent === 'worker';
+    logger[isChatter ? 'debug' : LEVELS[level]](meta, message);
+  };
+  const at = (level: LogLevel) => (message: string, meta?: LogMetadata) => {
+    log(level, message, meta);
+  };
+  Runtime.install({
+    logger: {
+      log,
+      trace: at('TRACE'),
+      debug: at('DEBUG'),
+      info: at('INFO'),
+      warn: at('WARN'),
+      error: at('ERROR'),
+    },
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+    // The command that owns the process stops its parts in order.
+    shutdownSignals: [],
+    // These reports tell Temporal the host's name and load, which it has no need of.
+    workerHeartbeatInterval: 0,
+  });
+}

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { NativeConnection, Worker } from '@temporalio/worker';
+import { createActivities } from '../activities/index.ts';
+import type { Account } from '../model/providers/index.ts';
+import { dataConverter } from './codec.ts';
+import { unreachable, type TemporalTarget } from './connection.ts';
+import { messageOf, ServerError } from './errors.ts';
+import type { Logger } from './log.ts';
+import { installRuntime } from './runtime.ts';
+
+export interface WorkerSettings {
+  target: TemporalTarget;
+  accounts: Record<string, Account>;
+  logger: Logger;
+  /** The bundled workflows. By default, those that the build left beside this code. */
+  workflowCode?: string;
+  /** How long `close` lets running activities finish, so that a write's reply is recorded. */
+  graceMs?: number;
+}
+
+export interface RunningWorker {
+  /** Resolves if the worker stops without having been closed. */
+  failed: Promise<ServerError>;
+  close(): Promise<void>;
+}
+
+const DEFAULT_GRACE_MS = 3000;
+const FORCE_AFTER_GRACE_MS = 3000;
+
+export async function startWorker(settings: WorkerSettings): Promise<RunningWorker> {
+  const { target, logger, graceMs = DEFAULT_GRACE_MS } = settings;
+  const code = settings.workflowCode ?? (await builtWorkflows());
+  installRuntime(logger);
+
+  const connection = await NativeConnection.connect({ address: target.address }).catch(
+    (error: unknown) => {
+      throw unreachable(target.address, error);
+    },
+  );
+  const vendors = createActivities(settings.accounts);
+  const release = async (): Promise<void> => {
+    await vendors.close();
+    await connection.close();
+  };
+
+  const worker = await Worker.create({
+    connection,
+    namespace: target.namespace,
+    taskQueue: target.taskQueue,
+    // The default names the host, and history is kept for years.
+    identity: `netsaga-worker-${randomBytes(4).toString('hex')}`,
+    workflowBundle: { code },
+    activities: vendors.activities,
+    dataConverter,
+    // How long a change waits for a dead worker before another takes it over.
+    stickyQueueScheduleToStartTimeout: '2s',
+    // An activity learns that it was cancelled only from the reply to a heartbeat.
+    maxHeartbeatThrottleInterval: '2s',
+    // Activities mostly wait, for a vendor or for their turn at one.
+    maxConcurrentActivityTaskExecutions: 500,
+    shutdownGraceTime: graceMs,
+    shutdownForceTime: graceMs + FORCE_AFTER_GRACE_MS,
+  }).catch(async (error: unknown) => {
+    await release();
+    throw error;
+  });
+
+  let closing = false;
+  const stopped = worker.run().catch((error: unknown) => error);
+  return {
+    failed: new Promise((resolve) => {
+      void stopped.then((cause) => {
+        if (closing) return;
+        const message = `The worker stopped (${messageOf(cause)}): start it again, and changes carry on where they were.`;
+        resolve(new ServerError(message, { cause }));
+      });
+    }),
+    async close() {
+      closing = true;
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      await stopped;
+      // A worker that had to be forced still holds its connection.
+      await release().catch((error: unknown) => {
+        logger.debug({ error }, 'The worker did not let go of its connection');
+      });
+    },
+  };
+}
+
+async function builtWorkflows(): Promise<string> {
+  return readFile(new URL('../workflow-bundle.js', import.meta.url), 'utf8').catch(
+    (cause: unknown) => {
+      throw new ServerError('The workflows are not built: run `npm run build`.', { cause });
+    },
+  );
+}
