@@ -1,4 +1,10 @@
-import { Client, Connection } from '@temporalio/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  Client,
+  Connection,
+  defaultGrpcRetryOptions,
+  makeGrpcRetryInterceptor,
+} from '@temporalio/client';
 import type { Config } from '../model/config.ts';
 import { DEFAULT_TASK_QUEUE } from '../model/temporal.ts';
 import { dataConverter } from './codec.ts';
@@ -33,17 +39,43 @@ export async function connect({
   address,
   namespace,
 }: Omit<TemporalTarget, 'taskQueue'>): Promise<Client> {
+  const connection = open(address);
   try {
-    const connection = await Connection.connect({
-      address,
-      connectTimeout: '5s',
-      // gRPC would otherwise take up to two minutes to notice that Temporal is back.
-      channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000, ...directIfLoopback(address) },
-    });
-    return new Client({ connection, namespace, dataConverter, identity: 'netsaga-api' });
+    await connection.ensureConnected();
   } catch (error) {
+    await connection.close();
     throw unreachable(address, error);
   }
+  return new Client({ connection, namespace, dataConverter, identity: 'netsaga-api' });
+}
+
+/** The SDK throws from a timer if a retry falls due on a closed connection, so closing waits. */
+function open(address: string): Connection {
+  const retries = defaultGrpcRetryOptions({ maxAttempts: 6, maxIntervalMs: () => 1000 });
+  let closing = false;
+  let lastRetryAt = 0;
+  const retrying = makeGrpcRetryInterceptor({
+    retryableDecider: (attempt, status) => !closing && retries.retryableDecider(attempt, status),
+    delayFunction(attempt, status) {
+      const delay = retries.delayFunction(attempt, status);
+      lastRetryAt = Math.max(lastRetryAt, Date.now() + delay);
+      return delay;
+    },
+  });
+  const connection = Connection.lazy({
+    address,
+    connectTimeout: '5s',
+    interceptors: [retrying],
+    // gRPC would otherwise take up to two minutes to notice that Temporal is back.
+    channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000, ...directIfLoopback(address) },
+  });
+  const close = connection.close.bind(connection);
+  connection.close = async () => {
+    closing = true;
+    await sleep(Math.max(0, lastRetryAt - Date.now()) + 10);
+    await close();
+  };
+  return connection;
 }
 
 /** gRPC obeys `https_proxy`, which is set for the vendors' sake and cannot reach this machine. */

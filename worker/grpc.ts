@@ -1,7 +1,6 @@
 /** The gRPC statuses that netsaga tells apart. */
 export const GRPC = {
   cancelled: 1,
-  invalidArgument: 3,
   deadlineExceeded: 4,
   notFound: 5,
   exhausted: 8,

@@ -1,10 +1,12 @@
 import { Connection, type Client } from '@temporalio/client';
+import proto from '@temporalio/proto';
 import { STATE_ATTRIBUTE } from '../model/temporal.ts';
 import { codeOf, messageOf, ServerError } from './errors.ts';
 import { GRPC } from './grpc.ts';
 import { becomesTrue } from './poll.ts';
 
-const KEYWORD_TYPE = 2;
+const { IndexedValueType } = proto.temporal.api.enums.v1;
+
 /** A cluster refreshes its view of a namespace every ten seconds or so. */
 const SETUP_TIMEOUT_MS = 30_000;
 
@@ -57,6 +59,6 @@ async function addStateAttribute({ connection, options }: Client): Promise<void>
   if (!(connection instanceof Connection)) throw new TypeError('Expected a gRPC connection');
   await connection.operatorService.addSearchAttributes({
     namespace: options.namespace,
-    searchAttributes: { [STATE_ATTRIBUTE]: KEYWORD_TYPE },
+    searchAttributes: { [STATE_ATTRIBUTE]: IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD },
   });
 }

@@ -11,6 +11,13 @@ import { planSchema } from '../../model/plan.ts';
 import { requestSchema } from '../../model/request.ts';
 import { errorBodySchema } from './errors.ts';
 
+const REFERENCE = /"#\/components\/schemas\/(\w+)"/g;
+
+const documentSchema = z.object({
+  paths: z.unknown(),
+  components: z.looseObject({ schemas: z.record(z.string(), z.unknown()) }),
+});
+
 /** Serves /openapi.json, which describes the routes that are added after this. */
 export async function addOpenApi(app: FastifyInstance): Promise<void> {
   const schemaRegistry = z
@@ -21,6 +28,9 @@ export async function addOpenApi(app: FastifyInstance): Promise<void> {
     .add(planSchema, { id: 'Plan' })
     .add(inventorySchema, { id: 'Inventory' })
     .add(errorBodySchema, { id: 'Error' });
+
+  const options = { schemaRegistry, zodToJsonConfig: { override: describe } };
+  const withComponents = createJsonSchemaTransformObject(options);
 
   await app.register(swagger, {
     openapi: {
@@ -33,10 +43,40 @@ export async function addOpenApi(app: FastifyInstance): Promise<void> {
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
       security: [{ token: [] }],
     },
-    transform: createJsonSchemaTransform({ schemaRegistry }),
-    transformObject: createJsonSchemaTransformObject({ schemaRegistry }),
+    transform: createJsonSchemaTransform(options),
+    transformObject: (document) => tidy(withComponents(document)),
   });
   app.get('/openapi.json', { schema: { hide: true }, config: { public: true } }, () =>
     app.swagger(),
   );
+}
+
+/** The registry of names hides descriptions, and a lenient scalar's type says little without one. */
+function describe({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: z.core.$ZodType;
+  jsonSchema: z.core.JSONSchema.BaseSchema;
+}): void {
+  Object.assign(jsonSchema, z.globalRegistry.get(zodSchema));
+  if (!(zodSchema instanceof z.ZodPipe)) return;
+  const complaint = zodSchema.safeParse({}).error?.issues[0]?.message ?? '';
+  const [, first, rest] = /^Expected (.)(.*)/.exec(complaint) ?? [];
+  if (first) jsonSchema.description ??= first.toUpperCase() + (rest ?? '');
+}
+
+/** Each schema is generated as an input and as an output, and most are used as only one. */
+function tidy<Document extends object>(document: Document): Document {
+  const { paths, components } = documentSchema.parse(document);
+  const schemas: Record<string, unknown> = {};
+  const keepReferenced = (part: unknown): void => {
+    for (const [, name = ''] of JSON.stringify(part).matchAll(REFERENCE)) {
+      if (name in schemas) continue;
+      schemas[name] = components.schemas[name];
+      keepReferenced(schemas[name]);
+    }
+  };
+  keepReferenced(paths);
+  return { ...document, components: { ...components, schemas } };
 }

@@ -3,6 +3,7 @@ import { WorkflowNotFoundError, type WorkflowExecutionInfo } from '@temporalio/c
 import { executionInfoFromRaw } from '@temporalio/client/lib/helpers';
 import { z } from 'zod';
 import { changeSchema, type Change, type ChangeSummary } from '../../model/change.ts';
+import { hashOf } from '../../model/hash.ts';
 import { STATES, type State } from '../../model/states.ts';
 import {
   changeIdOf,
@@ -12,9 +13,8 @@ import {
   WORKFLOWS,
   type ChangeMemo,
 } from '../../model/temporal.ts';
-import { GRPC } from '../../worker/grpc.ts';
 import { ApiError } from './errors.ts';
-import { askTemporal, askWorker, grpcStatusOf, type Backend } from './temporal.ts';
+import { askTemporal, askWorker, type Backend } from './temporal.ts';
 
 export const STATE_KEY = { name: STATE_ATTRIBUTE, type: 'KEYWORD' } as const;
 
@@ -137,15 +137,24 @@ export async function listChanges(backend: Backend, options: ListOptions): Promi
       namespace,
       query: `WorkflowType = '${WORKFLOWS.change}' AND ${filterFor(options.state)}`,
       pageSize: options.limit,
-      nextPageToken: Buffer.from(options.pageToken ?? '', 'base64url'),
+      nextPageToken: options.pageToken ? unseal(options.pageToken) : undefined,
     }),
-  ).catch((error: unknown) => {
-    if (!options.pageToken || grpcStatusOf(error) !== GRPC.invalidArgument) throw error;
-    throw new ApiError('invalid', 'The page token is not valid: use the last nextPageToken.');
-  });
+  );
   const executions = await Promise.all(
     page.executions.map((raw) => executionInfoFromRaw(raw, loadedDataConverter, raw, namespace)),
   );
-  const token = Buffer.from(page.nextPageToken).toString('base64url');
-  return { changes: executions.map(summaryOf), nextPageToken: token === '' ? undefined : token };
+  const nextPageToken = page.nextPageToken.length > 0 ? seal(page.nextPageToken) : undefined;
+  return { changes: executions.map(summaryOf), nextPageToken };
+}
+
+/** A page token carries a checksum, since Temporal answers a damaged one as it does an outage. */
+function seal(token: Uint8Array): string {
+  const text = Buffer.from(token).toString('base64url');
+  return `${text}.${hashOf(text, 8)}`;
+}
+
+function unseal(sealed: string): Uint8Array {
+  const token = Buffer.from(sealed.split('.')[0] ?? '', 'base64url');
+  if (seal(token) === sealed) return token;
+  throw new ApiError('invalid', "The page token is not valid: use the last page's nextPageToken.");
 }

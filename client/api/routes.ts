@@ -18,6 +18,11 @@ const reason = z.string().max(2000).optional().describe("Why, for the change's t
 const errors = { default: errorBodySchema };
 const response = { 200: changeSchema, ...errors };
 
+const EXAMPLE = {
+  title: 'Upgrade the Sydney edge to 10G',
+  operations: [{ kind: 'megaport.replace-port', port: 'syd-edge-1', speed: '10G' }],
+};
+
 const PLAIN_COMMANDS = [
   ['reject', 'Reject a change that awaits approval'],
   ['confirm', 'Let a change go past its point of no return'],
@@ -36,12 +41,14 @@ export function addRoutes(instance: FastifyInstance, backend: Backend): void {
         description:
           'The same id with the same request is the same change (200), even after it has ended. ' +
           'If planning takes more than 20 seconds, the answer has the state `planning`.',
-        body: z.strictObject({
-          id: changeIdSchema
-            .optional()
-            .describe('Makes it safe to send again. Generated if absent'),
-          request: requestSchema,
-        }),
+        body: z
+          .strictObject({
+            id: changeIdSchema
+              .optional()
+              .describe('Makes it safe to send again. Generated if absent'),
+            request: requestSchema,
+          })
+          .meta({ examples: [{ id: 'CHG0031207', request: EXAMPLE }] }),
         response: { ...response, 201: changeSchema },
       },
     },

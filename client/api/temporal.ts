@@ -24,14 +24,13 @@ export const START_A_WORKER = 'start `netsaga worker` or check its log';
 const TEMPORAL_DOWN = 'Temporal is not answering';
 /** An idle worker renews its poll every minute. */
 const POLL_RENEWAL_MS = 75_000;
-const WORKFLOW_QUEUE = 1;
 
 function causesOf(error: unknown): Error[] {
   const isError = typeof error === 'object' && error !== null && 'message' in error;
   return isError ? [error as Error, ...causesOf((error as Error).cause)] : [];
 }
 
-export function grpcStatusOf(error: unknown): number | undefined {
+function grpcStatusOf(error: unknown): number | undefined {
   return causesOf(error).find(isGrpcServiceError)?.code;
 }
 
@@ -102,7 +101,6 @@ export async function checkHealth(backend: Backend): Promise<void> {
     client.workflowService.describeTaskQueue({
       namespace: client.options.namespace,
       taskQueue: { name: taskQueue },
-      taskQueueType: WORKFLOW_QUEUE,
     }),
   );
   const since = (Date.now() - POLL_RENEWAL_MS) / 1000;

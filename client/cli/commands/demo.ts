@@ -1,0 +1,62 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { configSchema } from '../../../model/config.ts';
+import { startSimulator } from '../../../simulator/index.ts';
+import type { Lifetime } from '../../../worker/lifetime.ts';
+import { createLogger } from '../../../worker/log.ts';
+import { runProcess } from '../../../worker/process.ts';
+import { startLocal } from '../../local.ts';
+import { Netsaga } from '../../sdk/index.ts';
+import { stories } from '../demo/stories.ts';
+import { tell, type Stage } from '../demo/tell.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { outputClosed, print } from '../output.ts';
+import { bold, dim, green } from '../text.ts';
+
+/** Slow enough to watch. */
+const SETTLE_MS = 700;
+const STORY_TIMEOUT_MS = 180_000;
+
+export async function demo(): Promise<number> {
+  const failed = await runProcess(async (lifetime, stopping) => {
+    print([
+      bold('netsaga demo'),
+      dim('A real Temporal server and a simulated vendor, in a scratch folder on this machine.'),
+    ]);
+    const stage = await setStage(lifetime, stopping);
+    return Promise.race([tellAll(stage), lifetime.failure()]);
+  });
+  if (failed === undefined) throw new UserError('The demo was stopped before its end.');
+  if (failed.length > 0) throw new UserError(`These did not end as told: ${failed.join(', ')}.`);
+  print(['', [green('Every story ended as told.'), ' `netsaga init` starts one of your own.']]);
+  return EXIT.success;
+}
+
+async function setStage(lifetime: Lifetime, stopping: AbortSignal): Promise<Stage> {
+  const folder = await mkdtemp(join(tmpdir(), 'netsaga-demo-'));
+  lifetime.add({ close: () => rm(folder, { recursive: true, force: true }) });
+  const simulator = lifetime.add(await startSimulator({ settleMs: SETTLE_MS }));
+  const { url, token } = await startLocal(lifetime, {
+    config: configSchema.parse(simulator.config()),
+    folder,
+    port: 0,
+    logger: createLogger('error'),
+    stopping,
+    announce: (sentence) => {
+      print([dim(sentence)]);
+    },
+  });
+  const timeout = AbortSignal.timeout(STORY_TIMEOUT_MS * stories.length);
+  const signal = AbortSignal.any([stopping, outputClosed, timeout]);
+  return { netsaga: new Netsaga({ url, token }), simulator, signal };
+}
+
+/** Answers the ids of the stories that did not end as told. */
+async function tellAll(stage: Stage): Promise<string[]> {
+  const failed: string[] = [];
+  for (const [index, story] of stories.entries()) {
+    if (!(await tell(story, `${index + 1}/${stories.length}`, stage))) failed.push(story.id);
+  }
+  return failed;
+}

@@ -1,0 +1,21 @@
+import type { Simulator } from '../../../simulator/index.ts';
+import type { ChangeInput, FinalState } from '../../sdk/index.ts';
+
+/** Something that should be true of the simulated vendor afterwards. */
+export interface Finding {
+  claim: string;
+  holds: boolean;
+}
+
+export interface Story {
+  /** The change's id. */
+  id: string;
+  heading: string;
+  introduction: string[];
+  request: ChangeInput;
+  /** Whether the whole plan is printed. */
+  showPlan: boolean;
+  ending: FinalState;
+  /** Sets the scene, and answers the way to judge it afterwards, by the vendor's own state. */
+  stage(simulator: Simulator): () => Finding[];
+}
