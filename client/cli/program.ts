@@ -117,7 +117,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .option('--id <id>', 'name the change, which makes submitting it again harmless')
     .option('--watch', 'then follow it, as `watch` does')
     .action(run(async () => (await import('./commands/submit.ts')).submit));
-  deciding('amend', 'Replace the request of a change that has written nothing', 'CHG1 change.yaml')
+  deciding('amend', 'Replace a change that has written nothing', 'CHG1 change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/submit.ts')).amend));
 
@@ -158,7 +158,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .argument('<id>', ID)
     .action(run(async () => (await import('./commands/watch.ts')).watch));
 
-  return program;
+  return program
+    .commandsGroup('Help:')
+    .helpCommand('help [command]', 'Show the flags and examples of a command');
 }
 
 function argumentsOf(command: Command): string {

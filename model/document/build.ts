@@ -24,7 +24,7 @@ export function buildTree(document: Document.Parsed): { tree: Tree; flaws: Flaw[
     }
     if (depth > MAX_DEPTH) throw new Refusal(TOO_DEEP, offset);
     if (isAlias(node)) return build(targetOf(node), offset, depth + 1);
-    if (isScalar(node)) return scalar(node, near);
+    if (isScalar(node)) return scalar(node);
     if (isMap(node)) return mapping(node, depth);
     return {
       type: 'list',
@@ -73,10 +73,10 @@ export function buildTree(document: Document.Parsed): { tree: Tree; flaws: Flaw[
   return { tree: build(document.contents, 0, 0), flaws };
 }
 
-function scalar({ source, type, range, value }: Scalar.Parsed, near: number): Tree {
+function scalar({ source, type, range, value }: Scalar.Parsed): Tree {
   const typed = typeof value === 'number' || typeof value === 'boolean' ? value : undefined;
   return source === '' || (type === 'PLAIN' && NULL.test(source))
-    ? { type: 'empty', offset: near }
+    ? { type: 'empty', offset: range[0] }
     : { type: 'text', offset: range[0], text: source, typed };
 }
 

@@ -1,10 +1,13 @@
-import { Composer, Lexer, Parser } from 'yaml';
+import { Composer, Lexer, Parser, visit } from 'yaml';
 import type { CST, Document, ErrorCode, LineCounter, YAMLError } from 'yaml';
 import { Refusal } from './tree.ts';
 import type { Flaw } from './tree.ts';
 
 export const MAX_DEPTH = 50;
 export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep.`;
+
+/** Later ones mostly follow from the first. */
+const MAX_SYNTAX_ERRORS = 50;
 
 const QUOTE_IT = 'If this is a value, put it in quotes';
 
@@ -19,19 +22,28 @@ const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: `YAML reads "!" as a tag. ${QUOTE_IT}`,
 };
 
+/** Lines that make the parser complain about everything except themselves. */
+const ROOT_CAUSES: [RegExp, string][] = [
+  [/^```/m, 'Remove the lines of ``` that came with the pasted text.'],
+  [/^[ \t]*\/\//m, 'A comment starts with #, not //.'],
+];
+
 /** The codes whose messages never repeat the text. */
 const DISCREET: readonly ErrorCode[] = ['BAD_INDENT', 'MISSING_CHAR'];
 
 export function parseSyntax(
-  text: string,
+  source: string,
   lines: LineCounter,
   { confidential = false, typedScalars = false },
 ): { document: Document.Parsed; flaws: Flaw[] } {
   // The failsafe schema reads every scalar as text, so `0123` and `no` stay as they were typed.
   // Duplicate keys are found later, since the parser's own check takes quadratic time.
   const composer = new Composer({ schema: typedScalars ? 'core' : 'failsafe', uniqueKeys: false });
+  // Text pasted from a web page or a ticket comes with no-break spaces, and old editors with bare
+  // carriage returns. Each swap is one character for one, so positions hold.
+  const text = source.replaceAll('\u00a0', ' ').replace(/\r(?!\n)/g, '\n');
   let document: Document.Parsed | undefined;
-  for (const next of composer.compose(tokensOf(text, lines))) {
+  for (const next of composer.compose(tokensOf(text, lines), true, text.length)) {
     if (isBlank(next)) continue;
     if (document) {
       throw new Refusal('A second document starts here. Keep one to a file.', next.range[0]);
@@ -40,10 +52,17 @@ export function parseSyntax(
   }
   if (!document) throw new Refusal('The file is empty.');
 
-  // One slip often trips the parser several times on its line.
+  for (const [pattern, message] of document.errors.length > 0 ? ROOT_CAUSES : []) {
+    const offset = text.search(pattern);
+    if (offset >= 0) throw new Refusal(message, offset);
+  }
+
+  // One slip often trips the parser several times on its line, and a tab on every line below.
   const byLine = new Map<number, Flaw>();
-  for (const error of [...document.errors, ...document.warnings.filter(isUnknownTag(text))]) {
-    const [offset] = error.pos;
+  const errors = [...document.errors, ...document.warnings.filter(isUnknownTag(text))];
+  const tabs = errors.filter(({ code }) => code === 'TAB_AS_INDENT');
+  for (const error of (tabs.length > 0 ? tabs : errors).slice(0, MAX_SYNTAX_ERRORS)) {
+    const offset = startOf(error, document);
     const { line } = lines.linePos(offset);
     if (!byLine.has(line)) byLine.set(line, { offset, message: `${words(error, confidential)}.` });
   }
@@ -55,10 +74,28 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // The parser has lost its place, and would complain of every token that is left.
+      if (token.type === 'error') return;
+    }
     if (parser.stack.length > MAX_DEPTH) throw new Refusal(TOO_DEEP, parser.offset);
   }
   yield* parser.end();
+}
+
+/** An unclosed quote is noticed where the text runs out, but mended where it opens. */
+function startOf({ code, message, pos }: YAMLError, document: Document.Parsed): number {
+  let [start] = pos;
+  if (code !== 'MISSING_CHAR' || !message.endsWith('quote')) {
+    return start;
+  }
+  visit(document, {
+    Scalar(_key, { range }) {
+      if (range?.[1] === pos[0]) [start] = range;
+    },
+  });
+  return start;
 }
 
 function isBlank({ contents, errors }: Document.Parsed): boolean {

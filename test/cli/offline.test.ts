@@ -1,0 +1,153 @@
+/** The commands that need no server. */
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { createSite, type Site } from '../support/site.ts';
+
+let site: Site;
+beforeEach(async () => {
+  site = await createSite({ api: { token: 'mine' } });
+});
+afterEach(() => site.close());
+
+const read = (name: string): Promise<string> => readFile(join(site.folder, name), 'utf8');
+const write = (name: string, text: string): Promise<void> =>
+  writeFile(join(site.folder, name), text);
+
+test('help lists the commands, with examples', async () => {
+  const { code, stdout } = await site.run(['--help']);
+  expect(code).toBe(0);
+  expect(stdout).toMatchInlineSnapshot(`
+   "Usage: netsaga [options] [command]
+
+   Carries out network changes whose order matters, and undoes them when they fail.
+
+   Options:
+     -V, --version              output the version number
+     -h, --help                 display help for command
+
+   Get started:
+     demo                       Run the stories against the simulator
+     init                       Write a commented config and an example change
+     sim                        Simulate every vendor's API on one port
+
+   Run the server:
+     up                         Run Temporal, a worker and the API on this machine
+     worker                     Run a worker alone, on an external Temporal
+     serve                      Run the API alone, on an external Temporal
+
+   Prepare a change:
+     inventory                  List what the accounts hold
+     validate <file>            Check a file, with no server
+     plan <file>                Show what a change would do; nothing is written
+     submit <file>              Start a change, which then waits for approval
+     amend <id> <file>          Replace a change that has written nothing
+
+   Decide:
+     approve <id>               Approve a change's plan
+     reject <id>                Turn a change's plan down
+     confirm <id>               Let a change pass its point of no return
+     cancel <id>                Stop a change and undo what it did
+     resolve <id> <resolution>  Tell a change that needs attention how to go on
+
+   Follow:
+     list                       List changes
+     show <id>                  Show a change's state, progress and timeline
+     watch <id>                 Follow a change until it ends or needs attention
+
+   Help:
+     help <command>             Show the flags and examples of a command
+
+   Examples:
+     netsaga demo
+     netsaga plan change.yaml
+     netsaga submit change.yaml --id CHG0031207
+     netsaga approve CHG0031207 && netsaga watch CHG0031207
+
+   Environment:
+     NETSAGA_CONFIG              the config (default: ./netsaga.yaml)
+     NETSAGA_HOME                the data folder (default: ~/.netsaga)
+     NETSAGA_URL, NETSAGA_TOKEN  a remote server, in place of a local \`up\`
+
+   Exit codes:
+     0 success   1 any other error   2 invalid input, or a plan with blockers
+     and from watch: 3 rolled back   4 needs attention or abandoned
+                     5 rejected or cancelled
+   "
+  `);
+});
+
+test('bad usage is one sentence and exit code 2, and JSON too if asked', async () => {
+  const { code, stdout, stderr } = await site.run(['plna', '--json']);
+  const message = "Unknown command 'plna'. Did you mean plan?";
+  expect({ code, stderr }).toEqual({ code: 2, stderr: `Error: ${message}\n` });
+  expect(JSON.parse(stdout)).toEqual({ error: { code: 'invalid', message } });
+});
+
+test('init writes files that validate, and never overwrites', async () => {
+  const env = {
+    NETSAGA_CONFIG: 'new.yaml',
+    MEGAPORT_ACCESS_KEY: 'a',
+    MEGAPORT_SECRET_KEY: 'hunter2',
+  };
+  expect((await site.run(['init'], { env })).code).toBe(0);
+  const [change, config] = await Promise.all([
+    site.run(['validate', 'change.yaml']),
+    site.run(['validate', '--config', 'new.yaml', '--json'], { env }),
+  ]);
+  expect([change.code, config.code]).toEqual([0, 0]);
+  expect(config.stdout).not.toContain('hunter2');
+
+  await write('change.yaml', 'my own');
+  await site.run(['init']);
+  expect(await read('change.yaml')).toBe('my own');
+  expect(await read('netsaga.yaml')).toContain('mine');
+});
+
+test('a wrong file gets its places and suggestions, and exit code 2', async () => {
+  const input = 'title: t\noperations:\n  - kind: megaport.cancel-port\n    prot: [p]\n';
+  const { code, stdout, stderr } = await site.run(['plan', '-', '--json'], { input });
+  expect(code).toBe(2);
+  expect(stderr).toMatchInlineSnapshot(`
+   "stdin:4:5: operations[0]: Unknown key "prot". Did you mean "port"?
+   stdin:4:11: operations[0].port: Expected one line of 1 to 255 characters.
+   Error: stdin has 2 problems.
+   "
+  `);
+  expect(JSON.parse(stdout).error.issues[0]).toMatchObject({
+    line: 4,
+    column: 5,
+    suggestion: 'port',
+  });
+});
+
+test('sim serves a world from a file, and saves the config that it replaces', async () => {
+  await write('world.yaml', 'megaport: { ports: [{ name: p, speed: 10000, lit: true }] }');
+  const sim = site.spawn([
+    'sim',
+    '--port',
+    '0',
+    '--world',
+    'world.yaml',
+    '--write-config',
+    'netsaga.yaml',
+  ]);
+  const [, url = '', port = ''] = await sim.printed(/ready at (http:\/\/127\.0\.0\.1:(\d+))/);
+  expect(await read('netsaga.yaml')).toContain(`apiUrl: ${url}\n`);
+  expect(await read('netsaga.yaml.bak')).toContain('mine');
+  expect((await stat(join(site.folder, 'netsaga.yaml'))).mode & 0o777).toBe(0o600);
+
+  const [valid, second] = await Promise.all([
+    site.run(['validate', '--config', 'netsaga.yaml']),
+    site.run(['sim', '--port', port]),
+  ]);
+  expect(valid.code).toBe(0);
+  expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining('is in use') });
+  expect((await sim.stop('SIGINT')).code).toBe(0);
+});
+
+test('says what to do when no server has been started', async () => {
+  const { code, stderr } = await site.run(['list']);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/^Error: No server is running .* `netsaga up`.*\.\n$/);
+});
