@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { z } from 'zod';
 import { defaultWorld, type MegaportWorldInput, type WorldInput } from '../../simulator/index.ts';
 import { NEVER_SETTLES, portOrder, Session } from './session.ts';
 
@@ -251,4 +252,12 @@ describe("the partner's queue", () => {
       { status },
     ]);
   });
+});
+
+test.each(['?', '%3F'])('reads a service key that follows %s', async (mark) => {
+  const session = await Session.start();
+  const productUid = session.uid('syd-core-1');
+  const created = await session.call('POST', '/v2/service/key', { productUid, maxSpeed: 100 });
+  const { key } = z.object({ key: z.string() }).parse(created.data);
+  expect(await session.get(`/v2/service/key${mark}key=${key}`)).toMatchObject({ key, productUid });
 });

@@ -55,7 +55,7 @@ function keyCalled(network: Network, code: string): ServiceKey {
   return key;
 }
 
-function readKeys(network: Network, { query }: VendorRequest): Outcome {
+function readKeys(network: Network, query: URLSearchParams): Outcome {
   const code = query.get('key');
   if (code !== null) return { reply: success('Service key', keyView(keyCalled(network, code))) };
   const reference = query.get('productIdOrUid');
@@ -113,7 +113,18 @@ function updateKey(network: Network, { body }: VendorRequest): Outcome {
 export function serviceKeyRoutes(network: Network): Route[] {
   const path = '/v2/service/key';
   return [
-    { method: 'GET', path, kind: 'read', handle: (request) => readKeys(network, request) },
+    { method: 'GET', path, kind: 'read', handle: ({ query }) => readKeys(network, query) },
+    // Megaport's Go SDK escapes the `?` when it asks for one key, so its query arrives as path.
+    {
+      method: 'GET',
+      path: `${path}*`,
+      kind: 'read',
+      handle: ({ params, path: asked }) => {
+        const query = params['*'];
+        if (!query?.startsWith('?')) throw refusal(404, `Nothing is served at ${asked}`);
+        return readKeys(network, new URLSearchParams(query));
+      },
+    },
     { method: 'POST', path, kind: 'write', handle: (request) => createKey(network, request) },
     { method: 'PUT', path, kind: 'write', handle: (request) => updateKey(network, request) },
   ];
