@@ -1,0 +1,67 @@
+import { hashOf } from '../model/hash.ts';
+import type { Account } from '../model/providers/index.ts';
+import type { Batch, Reading } from '../model/work.ts';
+import { AccountError, VendorError } from './errors.ts';
+import type { Call, Connection, StepKind } from './provider.ts';
+import { connect } from './providers/index.ts';
+import type { Visit } from './visit.ts';
+
+const MARKER_LENGTH = 8;
+
+/** The worker's accounts. Workflows know them by name only. */
+export class Accounts {
+  private readonly connections: Map<string, Connection>;
+
+  constructor(private readonly settings: Record<string, Account>) {
+    this.connections = new Map(
+      Object.entries(settings).map(([name, account]) => [name, connect(name, account)]),
+    );
+  }
+
+  /** Each account's name and provider. */
+  list(): { account: string; provider: string }[] {
+    return Object.entries(this.settings).map(([account, { provider }]) => ({ account, provider }));
+  }
+
+  connection(account: string): Connection {
+    const connection = this.connections.get(account);
+    if (connection) return connection;
+    const known = [...this.connections.keys()].join(', ') || 'none';
+    const message = `The worker's config has no account named "${account}". It has: ${known}.`;
+    throw new AccountError(account, new VendorError('denied', message));
+  }
+
+  /** A batch, ready to be handed to its provider. */
+  open(batch: Batch, visit: Visit): { kind: StepKind; calls: Call[] } {
+    const kind = this.connection(batch.account).open(visit).kinds[batch.kind];
+    if (!kind)
+      throw new Error(`Account "${batch.account}" has no kind of step named ${batch.kind}`);
+    const calls = batch.steps.map((step) => ({
+      ...step,
+      from: step.direction === 'do' ? step.before : step.after,
+      to: step.direction === 'do' ? step.after : step.before,
+      marker: hashOf([batch.change, step.id], MARKER_LENGTH),
+    }));
+    return { kind, calls };
+  }
+
+  /** Reads a batch. The readings are by step id. */
+  async observe(batch: Batch, visit: Visit): Promise<Record<string, Reading>> {
+    const { kind, calls } = this.open(batch, visit);
+    const readings = await onAccount(batch.account, kind.observe(calls));
+    return Object.fromEntries(readings.map((reading, index) => [calls[index]?.id ?? '', reading]));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.connections.values()].map((connection) => connection.close()));
+  }
+}
+
+/** Says which account a failed request belonged to. */
+export async function onAccount<T>(account: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    throw error instanceof VendorError ? new AccountError(account, error) : error;
+  }
+}

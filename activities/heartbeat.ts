@@ -1,0 +1,16 @@
+import { Context } from '@temporalio/activity';
+
+const BEAT_MS = 1000;
+
+/** Keeps telling Temporal that this worker is alive, and so also learns of a cancellation. */
+export async function beating<T>(work: () => Promise<T>, details?: () => unknown): Promise<T> {
+  const context = Context.current();
+  const timer = setInterval(() => {
+    context.heartbeat(details?.());
+  }, BEAT_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Inventory } from '../model/inventory.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Account } from '../model/providers/index.ts';
+import type { ChangeRequest } from '../model/request.ts';
+import type { News, Outcome, Review, Reviewed, Unreadable, Watch, Write } from '../model/work.ts';
+import { Accounts } from './accounts.ts';
+import { inventory } from './inventory.ts';
+import { endTimesOf, requestLocks } from './locks.ts';
+import { observe } from './observe.ts';
+import { plan, review } from './plan.ts';
+import { reading } from './reading.ts';
+import { write } from './write.ts';
+
+/** Histories hold these names and arguments, so they may be added to but never changed. */
+export interface Activities {
+  plan: (request: ChangeRequest, patienceMs?: number) => Promise<Plan | Unreadable>;
+  review: (input: Review) => Promise<Reviewed | Unreadable>;
+  observe: (watch: Watch) => Promise<News | Unreadable>;
+  write: (batch: Write) => Promise<Record<string, Outcome>>;
+  inventory: (input: { account?: string; patienceMs: number }) => Promise<Inventory | Unreadable>;
+  requestLocks: typeof requestLocks;
+  endTimesOf: typeof endTimesOf;
+}
+
+export function createActivities(settings: Record<string, Account>): {
+  activities: Activities;
+  close(): Promise<void>;
+} {
+  const accounts = new Accounts(settings);
+  return {
+    activities: {
+      plan: (request, patienceMs) =>
+        reading(accounts, (visit) => plan(accounts, request, visit), patienceMs),
+      review: (input) => reading(accounts, (visit) => review(accounts, input, visit)),
+      observe: (watch) => observe(accounts, watch),
+      write: (batch) => write(accounts, batch),
+      inventory: ({ account, patienceMs }) =>
+        reading(accounts, (visit) => inventory(accounts, visit, account), patienceMs),
+      requestLocks,
+      endTimesOf,
+    },
+    close: () => accounts.close(),
+  };
+}

@@ -1,0 +1,19 @@
+import type { Inventory } from '../model/inventory.ts';
+import { onAccount, type Accounts } from './accounts.ts';
+import type { Visit } from './visit.ts';
+
+/** What one account holds, or every account. */
+export async function inventory(
+  accounts: Accounts,
+  visit: Visit,
+  only?: string,
+): Promise<Inventory> {
+  // An unknown name is an error, not an empty list.
+  if (only !== undefined) accounts.connection(only);
+  const chosen = accounts.list().filter(({ account }) => account === (only ?? account));
+  const listings = chosen.map(async ({ account, provider }) => {
+    const session = accounts.connection(account).open(visit);
+    return { account, provider, resources: await onAccount(account, session.inventory()) };
+  });
+  return { accounts: await Promise.all(listings) };
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fingerprint, type News, type Unreadable, type Watch } from '../model/work.ts';
+import type { Accounts } from './accounts.ts';
+import { reading, TryAgain } from './reading.ts';
+
+/** A wait is polled at a tenth of its age, so it is noticed at most a tenth late. */
+const POLL_FRACTION = 0.1;
+const LONGEST_POLL_MS = 300_000;
+
+/** Polls a batch until there is something that the engine does not know. One attempt is one poll. */
+export function observe(accounts: Accounts, watch: Watch): Promise<News | Unreadable> {
+  return reading(accounts, async (visit) => {
+    const { poll } = accounts.connection(watch.account).timing;
+    const pause = Math.min(watch.notBefore - Date.now(), poll);
+    if (pause > 0) await sleep(pause, undefined, { signal: visit.signal });
+
+    const at = Date.now();
+    const readings = await accounts.observe(watch, visit);
+    const hasNews = watch.steps.some(({ id, known, newsFrom = Infinity }) => {
+      const seen = readings[id];
+      return seen && (at >= newsFrom || fingerprint(seen) !== known);
+    });
+    if (hasNews) return { at, readings };
+    throw new TryAgain(nextPollIn(watch, poll, Date.now()));
+  });
+}
+
+export function nextPollIn({ steps, waitingSince }: Watch, poll: number, now: number): number {
+  const byAge = Math.max(poll, Math.min((now - waitingSince) * POLL_FRACTION, LONGEST_POLL_MS));
+  return Math.min(byAge, ...steps.map(({ newsFrom = Infinity }) => newsFrom - now));
+}

@@ -1,0 +1,131 @@
+/** How to talk to Megaport: where it is, how to log in, and what its errors mean. */
+import { z } from 'zod';
+import type { MegaportAccount } from '../../../model/providers/megaport.ts';
+import { VendorError } from '../../errors.ts';
+import { HttpClient } from '../../http/client.ts';
+import type { HttpReply, HttpRequest } from '../../http/exchange.ts';
+import { Login, type Token } from '../../http/login.ts';
+import { classOf, isSuccess, jsonOf, parseReply, quote } from '../../http/replies.ts';
+import type { Visit } from '../../visit.ts';
+
+const ENVIRONMENTS = {
+  production: {
+    apiUrl: 'https://api.megaport.com',
+    tokenUrl: 'https://auth-m2m.megaport.com/oauth2/token',
+  },
+  staging: {
+    apiUrl: 'https://api-staging.megaport.com',
+    tokenUrl: 'https://auth-m2m-staging.megaport.com/oauth2/token',
+  },
+};
+
+/** A conflict inside Megaport that undid the request. It is known by its text alone. */
+const TRANSIENT = /marked as rollback-only/i;
+
+const tokenSchema = z.object({ access_token: z.string().min(1), expires_in: z.number() });
+const errorSchema = z.object({
+  message: z.string().optional(),
+  error: z.string().optional(),
+  data: z.unknown().optional(),
+  trace_id: z.string().optional(),
+});
+
+export interface MegaportRequest {
+  method: HttpRequest['method'];
+  /** With its query, and every variable part already encoded. */
+  path: string;
+  body?: unknown;
+  isWrite: boolean;
+}
+
+export class MegaportClient {
+  readonly vendor: string;
+  private readonly http: HttpClient;
+  private readonly login: Login;
+  private readonly basicCredentials: string;
+
+  constructor(
+    name: string,
+    readonly account: MegaportAccount,
+  ) {
+    const { requestsPerSecond, timing, accessKey, secretKey } = account;
+    this.vendor = `Megaport (account "${name}")`;
+    this.http = new HttpClient({
+      vendor: this.vendor,
+      requestsPerSecond,
+      timeoutMs: timing.requestTimeout,
+    });
+    this.basicCredentials = Buffer.from(`${accessKey}:${secretKey}`).toString('base64');
+    this.login = new Login(
+      (visit) => this.logIn(visit),
+      (reply) => reply.status === 401,
+    );
+  }
+
+  /** Resolves with a 2xx reply. */
+  async send({ method, path, body, isWrite }: MegaportRequest, visit: Visit): Promise<HttpReply> {
+    const base = this.account.apiUrl ?? ENVIRONMENTS[this.account.environment].apiUrl;
+    const url = new URL(base.replace(/\/+$/, '') + path);
+    const content: HttpRequest['headers'] =
+      body === undefined ? {} : { 'content-type': 'application/json' };
+    let used: string | undefined;
+    const reply = await this.login.send(visit, (token) => {
+      used = token;
+      const headers = { authorization: `Bearer ${token}`, accept: 'application/json', ...content };
+      return this.http.send({ method, url, headers, body: JSON.stringify(body), isWrite }, visit);
+    });
+    if (isSuccess(reply)) return reply;
+
+    const words = this.wordsOf(reply, used);
+    const errorClass = TRANSIENT.test(words) ? 'passing' : classOf(reply, isWrite);
+    if (errorClass === 'denied') throw this.denial(reply, words);
+    throw new VendorError(errorClass, `${this.vendor} answered ${words}.`, {
+      status: reply.status,
+    });
+  }
+
+  close(): Promise<void> {
+    return this.http.close();
+  }
+
+  private async logIn(visit: Visit): Promise<Token> {
+    const url = new URL(this.account.tokenUrl ?? ENVIRONMENTS[this.account.environment].tokenUrl);
+    const headers = {
+      authorization: `Basic ${this.basicCredentials}`,
+      'content-type': 'application/x-www-form-urlencoded',
+    };
+    const body = 'grant_type=client_credentials';
+    const reply = await this.http.send(
+      { method: 'POST', url, headers, body, isWrite: false },
+      visit,
+    );
+    if (isSuccess(reply)) {
+      const token = parseReply(tokenSchema, reply, this.vendor);
+      return { value: token.access_token, lifetimeMs: token.expires_in * 1000 };
+    }
+    const words = this.wordsOf(reply);
+    // OAuth answers a wrong key with 400 as readily as with 401.
+    if (reply.status < 500) throw this.denial(reply, words);
+    throw new VendorError('passing', `${this.vendor} could not log in: ${words}.`);
+  }
+
+  private denial({ status }: HttpReply, words: string): VendorError {
+    const advice = `check its accessKey and secretKey, and that the key was made for ${this.account.environment}`;
+    return new VendorError(
+      'denied',
+      `${this.vendor} rejected the credentials (${words}): ${advice}.`,
+      { status },
+    );
+  }
+
+  private wordsOf(reply: HttpReply, token?: string): string {
+    const body = errorSchema.safeParse(jsonOf(reply)).data;
+    const data =
+      typeof body?.data === 'string' ? body.data : JSON.stringify(body?.data ?? undefined);
+    const said = [body?.message, body?.error, data].filter(Boolean).join(': ') || reply.text;
+    const trace = reply.headers['trace-id'] ?? body?.trace_id;
+    const secrets = [token, this.basicCredentials, this.account.secretKey, this.account.accessKey];
+    const traced = trace ? `, trace id ${quote(String(trace), secrets)}` : '';
+    return `${reply.status} "${quote(said, secrets)}"${traced}`;
+  }
+}

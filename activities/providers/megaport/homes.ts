@@ -1,0 +1,68 @@
+/** What users think of as one thing to move services to: a port, a whole LAG, an MCR or an MVE. */
+import { isActive, sidesOn, type End, type Host, type Service, type Side } from './products.ts';
+
+/** It goes by its first member, which is a LAG's primary. */
+export interface Home extends Host {
+  members: Host[];
+}
+
+/** One end of a service, on one of our homes. */
+export interface Attachment {
+  service: Service;
+  side: Side;
+  end: End;
+}
+
+export function primaryFirst(hosts: Host[]): Host[] {
+  const rank = (host: Host): number => (host.lag?.isPrimary ? -1 : host.id);
+  return hosts.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The active homes among these hosts. */
+export function homesOf(hosts: Host[]): Home[] {
+  const groups = new Map<string | number, Host[]>();
+  for (const host of primaryFirst(hosts.filter(isActive))) {
+    const key = host.lag?.id ?? host.uid;
+    groups.set(key, [...(groups.get(key) ?? []), host]);
+  }
+  return [...groups.values()].flatMap((members) => (members[0] ? { ...members[0], members } : []));
+}
+
+export function lagPortsOf(home: Home): number {
+  return home.lag ? home.members.length : 0;
+}
+
+export function kindOf(home: Home): string {
+  return home.lag ? 'LAG' : home.type;
+}
+
+export function attachmentsOn({ members }: Home): Attachment[] {
+  const services = new Map(
+    members.flatMap((host) => host.services).map((each) => [each.uid, each]),
+  );
+  return [...services.values()].flatMap((service) =>
+    members
+      .flatMap((host) => sidesOn(service, host.uid))
+      .flatMap((side) => {
+        const end = service.ends[side];
+        return end ? { service, side, end } : [];
+      }),
+  );
+}
+
+export function farEndOf({ service, side }: Attachment): End | undefined {
+  return service.ends[side === 'a' ? 'b' : 'a'];
+}
+
+/** Ports, MCRs and MVEs have these connect types. Any other is a cloud, or Megaport Internet. */
+const OWN_CONNECT_TYPES = ['DEFAULT', 'VROUTER', 'MVE'];
+
+export function cloudOf(attachment: Attachment): string | undefined {
+  const type = farEndOf(attachment)?.connectType;
+  return type === undefined || OWN_CONNECT_TYPES.includes(type) ? undefined : type;
+}
+
+export function describeVlan({ vlan, innerVlan }: Pick<End, 'vlan' | 'innerVlan'>): string {
+  if (vlan === undefined) return 'untagged';
+  return innerVlan === undefined ? `VLAN ${vlan}` : `VLAN ${vlan}.${innerVlan}`;
+}

@@ -1,0 +1,26 @@
+import type { MegaportAccount, MegaportOperation } from '../../../model/providers/megaport.ts';
+import type { Connection } from '../../provider.ts';
+import { MegaportApi } from './api.ts';
+import { MegaportClient } from './client.ts';
+import { inventory } from './inventory.ts';
+import { plan } from './planning/index.ts';
+import { kinds } from './steps/index.ts';
+
+export function connectMegaport(
+  name: string,
+  account: MegaportAccount,
+): Connection<MegaportOperation> {
+  const client = new MegaportClient(name, account);
+  return {
+    timing: account.timing,
+    open(visit) {
+      const api = new MegaportApi(client, visit);
+      return {
+        plan: (drafts) => plan(api, drafts),
+        inventory: () => inventory(api),
+        kinds: kinds(api),
+      };
+    },
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Draft } from '../../../../model/planning/draft.ts';
+import { Names } from '../../../../model/planning/names.ts';
+import type { MegaportOperation } from '../../../../model/providers/megaport.ts';
+import type { MegaportApi } from '../api.ts';
+import { Estate, type Planning } from './estate.ts';
+import { planEvacuate, planMoveVxc } from './evacuate.ts';
+import { planOrderPort } from './order-port.ts';
+import { planReplacePort } from './replace-port.ts';
+import { blockUnlessEmpty, planCancelPort } from './retire.ts';
+
+/** A port before the moves to it; one VXC before "all the rest"; a cancellation last. */
+const PLANNING_ORDER: MegaportOperation['kind'][] = [
+  'megaport.order-port',
+  'megaport.move-vxc',
+  'megaport.evacuate',
+  'megaport.replace-port',
+  'megaport.cancel-port',
+];
+
+export async function plan(api: MegaportApi, drafts: Draft<MegaportOperation>[]): Promise<void> {
+  const estate = new Estate(await api.hosts());
+  for (const kind of PLANNING_ORDER) {
+    for (const draft of drafts.filter(({ operation }) => operation.kind === kind)) {
+      await planOne({ api, estate, draft, names: new Names(draft) }, draft.operation);
+    }
+  }
+  for (const { draft, home } of estate.retired()) blockUnlessEmpty(estate, draft, home);
+}
+
+async function planOne(planning: Planning, operation: MegaportOperation): Promise<void> {
+  switch (operation.kind) {
+    case 'megaport.order-port':
+      return planOrderPort(planning, operation);
+    case 'megaport.replace-port':
+      return planReplacePort(planning, operation);
+    case 'megaport.cancel-port':
+      return planCancelPort(planning, operation);
+    case 'megaport.move-vxc':
+      planMoveVxc(planning, operation);
+      return;
+    case 'megaport.evacuate':
+      planEvacuate(planning, operation);
+  }
+}

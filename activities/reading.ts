@@ -1,0 +1,69 @@
+/** Rule 5, for every activity that only reads: retry by Temporal's policy, then stop and ask. */
+import { ApplicationFailure, Context } from '@temporalio/activity';
+import { ApplicationFailureCategory } from '@temporalio/common';
+import { z } from 'zod';
+import type { Unreadable } from '../model/work.ts';
+import type { Accounts } from './accounts.ts';
+import { AccountError } from './errors.ts';
+import { beating } from './heartbeat.ts';
+import { Visit } from './visit.ts';
+
+const MAX_BACKOFF_MS = 30_000;
+
+/** Heartbeat details are the only memory that one attempt can leave the next. */
+const memorySchema = z.object({ failingSince: z.number().optional() }).catch({});
+
+/** Ends this attempt and asks for another. Unlike a timer, it adds nothing to the history. */
+export class TryAgain extends Error {
+  constructor(
+    readonly inMs: number,
+    message = 'Nothing new yet',
+  ) {
+    super(message);
+  }
+}
+
+export async function reading<T>(
+  accounts: Accounts,
+  read: (visit: Visit) => Promise<T>,
+  patienceMs?: number,
+): Promise<T | Unreadable> {
+  const context = Context.current();
+  const memory = memorySchema.parse(context.info.heartbeatDetails);
+  try {
+    return await beating(
+      () => read(new Visit(context.cancellationSignal)),
+      () => memory,
+    );
+  } catch (error) {
+    if (context.cancellationSignal.aborted) return context.cancelled;
+    if (error instanceof TryAgain) {
+      if (memory.failingSince !== undefined) context.heartbeat({});
+      throw retry(error);
+    }
+    // A fault of our own would fail the same way every time.
+    if (!(error instanceof AccountError))
+      throw ApplicationFailure.fromError(error, { nonRetryable: true });
+
+    const unreadable = { account: error.account, unreadable: error.message };
+    if (error.cause.errorClass === 'denied') return unreadable;
+    const { poll, patience } = accounts.connection(error.account).timing;
+    const failingSince = memory.failingSince ?? Date.now();
+    const failingFor = Date.now() - failingSince;
+    const backoff = Math.min(Math.max(poll, failingFor / 2), MAX_BACKOFF_MS);
+    const inMs = Math.max(backoff, error.cause.details.retryAfterMs ?? 0);
+    if (failingFor + inMs > (patienceMs ?? patience)) return unreadable;
+    context.heartbeat({ failingSince });
+    context.log.warn('A read failed, and will be tried again', { reason: error.message });
+    throw retry(new TryAgain(inMs, error.message));
+  }
+}
+
+function retry({ inMs, message }: TryAgain): ApplicationFailure {
+  return ApplicationFailure.create({
+    type: 'TryAgain',
+    message,
+    nextRetryDelay: Math.max(1, Math.ceil(inMs)),
+    category: ApplicationFailureCategory.BENIGN,
+  });
+}

@@ -1,0 +1,75 @@
+/** One attempt at a batch of writes. It never retries: it reports, and the engine decides. */
+import { Context } from '@temporalio/activity';
+import { endsOf, type Outcome, type Write } from '../model/work.ts';
+import type { Accounts } from './accounts.ts';
+import { AccountError, VendorError } from './errors.ts';
+import { beating } from './heartbeat.ts';
+import type { Call, StepKind } from './provider.ts';
+import { Visit } from './visit.ts';
+
+/** After this long the guard's reading is too old for another request, and the rest go back. */
+const GUARD_HOLDS_MS = 2000;
+
+type Outcomes = Map<string, Outcome>;
+
+export function write(accounts: Accounts, batch: Write): Promise<Record<string, Outcome>> {
+  return beating(async () => {
+    const visit = new Visit(Context.current().cancellationSignal, batch.sendBy);
+    const outcomes: Outcomes = new Map();
+    let rest: Outcome = { result: 'unsent' };
+    try {
+      const { kind, calls } = accounts.open(batch, visit);
+      await check(kind, calls, outcomes);
+      // One objection may turn the whole change back, so its neighbours wait for that decision.
+      const isHeldUp = [...outcomes.values()].some(({ result }) => result === 'blocked');
+      const cleared = isHeldUp ? [] : calls.filter(({ id }) => !outcomes.has(id));
+      rest = await send(kind, cleared, outcomes);
+    } catch (error) {
+      rest = unsentBecause(error);
+    }
+    return Object.fromEntries(batch.steps.map(({ id }) => [id, outcomes.get(id) ?? rest]));
+  });
+}
+
+/** The steps may have queued for a while since the engine looked at them. */
+async function check(kind: StepKind, calls: Call[], outcomes: Outcomes): Promise<void> {
+  const [readings, objections] = await Promise.all([kind.observe(calls), kind.guard?.(calls)]);
+  calls.forEach(({ id, direction }, index) => {
+    const isAsExpected = readings[index]?.position === endsOf(direction).source;
+    const outcome = isAsExpected ? objections?.[index] : ({ result: 'stale' } as const);
+    if (outcome) outcomes.set(id, outcome);
+  });
+}
+
+/** Sends one request at a time. Returns the outcome of the steps that it did not reach. */
+async function send(kind: StepKind, calls: Call[], outcomes: Outcomes): Promise<Outcome> {
+  if (!kind.write) throw new Error('A gate cannot be written');
+  const stopAt = Date.now() + GUARD_HOLDS_MS;
+  const waiting = [...calls];
+  do {
+    const [first, ...others] = waiting.splice(0, kind.perRequest ?? 1);
+    if (!first) break;
+    const outcome = await kind.write([first, ...others]).catch(outcomeOf);
+    for (const { id } of [first, ...others]) outcomes.set(id, outcome);
+    if (outcome.result === 'deferred') return outcome;
+    if (outcome.result !== 'accepted') break;
+  } while (Date.now() < stopAt);
+  return { result: 'unsent' };
+}
+
+function outcomeOf(error: unknown): Outcome {
+  if (!(error instanceof VendorError)) return { result: 'unknown', reason: String(error) };
+  const { errorClass, message: reason, details } = error;
+  return errorClass === 'passing'
+    ? { result: 'deferred', reason, retryAfterMs: details.retryAfterMs }
+    : { result: errorClass, reason };
+}
+
+/** Only reads had been made, and a failing read never causes a rollback. */
+function unsentBecause(thrown: unknown): Outcome {
+  const error = thrown instanceof AccountError ? thrown.cause : thrown;
+  if (!(error instanceof VendorError)) return { result: 'deferred', reason: String(error) };
+  return error.errorClass === 'denied'
+    ? { result: 'denied', reason: error.message }
+    : { result: 'deferred', reason: error.message, retryAfterMs: error.details.retryAfterMs };
+}

@@ -1,0 +1,119 @@
+/** Makes one plan of the operations' drafts. */
+import { parseDuration } from '../duration.ts';
+import { hashOf } from '../hash.ts';
+import { canonical } from '../json.ts';
+import { MAX_STEPS } from '../limits.ts';
+import type { Blocker, Note, Plan } from '../plan.ts';
+import type { ChangeRequest } from '../request.ts';
+import type { Step } from '../step.ts';
+import type { Timing } from '../timing.ts';
+import { windowSpan } from '../window.ts';
+import { essenceOf } from './difference.ts';
+import type { Draft } from './draft.ts';
+import { factOf, orderSteps } from './order.ts';
+
+const DIGEST_LENGTH = 16;
+
+export interface Parts {
+  request: ChangeRequest;
+  /** One for each operation, in the request's order. */
+  drafts: Draft[];
+  timing: Record<string, Timing>;
+  /** Steps that have begun, which stay as they are. */
+  pinned: Step[];
+}
+
+export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
+  const blockers = [...drafts.flatMap((draft) => draft.blockers), ...contradictions(drafts)];
+  const steps = arrange(merge(pinned, drafts), blockers);
+  const soakMs = request.soak === undefined ? undefined : parseDuration(request.soak);
+  const window = request.window && windowSpan(request.window);
+  const terms = { window, soakMs, onFailure: request.onFailure ?? 'rollback' };
+  return {
+    digest: hashOf({ terms, steps: steps.map(approvedPartOf) }, DIGEST_LENGTH),
+    steps,
+    blockers,
+    notes: [...drafts.flatMap((draft) => draft.notes), ...idleSettings(request, steps)],
+    pointOfNoReturn: steps.find((step) => step.reversibility === 'irreversible')?.id ?? null,
+    window,
+    soakMs,
+    timing,
+    pins: drafts.map((draft) => draft.pins),
+  };
+}
+
+function merge(pinned: Step[], drafts: Draft[]): Step[] {
+  const begun = new Set(pinned.map((step) => step.id));
+  const fresh = drafts.flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
+  // A pinned step may have waited for a gate that the planner now has no use for.
+  const present = new Set([...begun, ...fresh.map((step) => step.id)]);
+  const kept = pinned.map((step) => ({
+    ...step,
+    needs: step.needs.filter((need) => present.has(need.step) && !need.canary),
+  }));
+  return [...kept, ...fresh];
+}
+
+function arrange(steps: Step[], blockers: Blocker[]): Step[] {
+  if (steps.length > MAX_STEPS) {
+    blockers.push({
+      problem: `The plan has ${steps.length} steps, and a change may have ${MAX_STEPS}.`,
+      advice: 'Split it into several changes.',
+    });
+    return [];
+  }
+  const ordered = orderSteps(steps);
+  if ('steps' in ordered) return ordered.steps;
+  const named = ordered.cycle.map((step) => `"${step.summary}" (operation ${step.operation + 1})`);
+  blockers.push({
+    problem: `These steps can never start: ${named.join(' waits for ')}, which waits too.`,
+  });
+  return [];
+}
+
+/** Operations that want different things of one fact. */
+function contradictions(drafts: Draft[]): Blocker[] {
+  const first = new Map<string, { draft: Draft; value: string }>();
+  const blockers: Blocker[] = [];
+  for (const draft of drafts) {
+    for (const [fact, wanted] of draft.wants) {
+      const key = factOf({ account: draft.account, fact });
+      const value = canonical(wanted);
+      const other = first.get(key);
+      if (!other) first.set(key, { draft, value });
+      else if (other.value !== value) {
+        blockers.push({
+          operation: draft.index,
+          problem: `Two operations contradict each other: ${wish(other.draft, fact)}, and ${wish(draft, fact)}.`,
+          advice: 'Remove one of them, or make them two changes.',
+        });
+      }
+    }
+  }
+  return blockers;
+}
+
+function wish(draft: Draft, fact: string): string {
+  const step = draft.steps.findLast((candidate) => candidate.fact === fact);
+  return `operation ${draft.index + 1} wants ${step ? `"${step.summary}"` : `${fact} as it is`}`;
+}
+
+/** Which step is the canary depends on what is up just now, so it is no part of an approval. */
+function approvedPartOf(step: Step): unknown {
+  const needs = step.needs.filter((need) => !need.canary).map((need) => need.step);
+  return [step.id, essenceOf(step), needs];
+}
+
+function idleSettings(request: ChangeRequest, steps: Step[]): Note[] {
+  const lacks = (phase: Step['phase']): boolean =>
+    steps.length > 0 && !steps.some((step) => step.phase === phase);
+  const texts = [
+    request.window &&
+      lacks('cutover') &&
+      'The window holds nothing back: it applies to the cutover, and this plan has none.',
+    request.soak &&
+      lacks('cleanup') &&
+      'There is no soak: it comes before cleanup, and this plan has none.',
+  ];
+  return texts.flatMap((text) => (text ? [{ level: 'warning', text }] : []));
+}

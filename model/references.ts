@@ -1,0 +1,28 @@
+import { isObject, type Json, type JsonObject } from './json.ts';
+
+/** Stands in a plan for a value that an earlier step will produce, such as a new port's UID. */
+export interface Reference extends JsonObject {
+  $step: string;
+  output: string;
+}
+
+/** What each step has produced so far, by step id. */
+export type OutputsOf = (step: string) => JsonObject | undefined;
+
+export function outputOf(step: string, output: string): Reference {
+  return { $step: step, output };
+}
+
+function isReference(value: JsonObject): value is Reference {
+  return typeof value.$step === 'string' && typeof value.output === 'string';
+}
+
+/** Fills in the references whose values are known, and leaves the others. */
+export function resolve(value: Json, outputsOf: OutputsOf): Json {
+  if (Array.isArray(value)) return value.map((member) => resolve(member, outputsOf));
+  if (!isObject(value)) return value;
+  if (isReference(value)) return outputsOf(value.$step)?.[value.output] ?? value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, member && resolve(member, outputsOf)]),
+  );
+}

@@ -1,0 +1,128 @@
+/** What the engine asks of activities, and what they answer. Times are epoch milliseconds. */
+import { canonical, type Json, type JsonObject } from './json.ts';
+import type { Plan } from './plan.ts';
+import type { ChangeRequest } from './request.ts';
+import type { Step } from './step.ts';
+
+export type Direction = 'do' | 'undo';
+
+/** A step as its provider gets it: references filled in, and `before` as it was really found. */
+export interface StepCall {
+  id: string;
+  direction: Direction;
+  subject: Json;
+  before: Json;
+  after: Json;
+  /** What the vendor answered to a write that has not been seen yet. */
+  receipt?: Json;
+  outputs?: JsonObject;
+  /** An open write that the vendor is holding for someone's approval, or may be. */
+  held?: { sentAt: number; certainly: boolean };
+}
+
+/** Steps of one kind, which one read can answer. */
+export interface Batch<Call extends StepCall = StepCall> {
+  change: string;
+  account: string;
+  kind: string;
+  steps: Call[];
+}
+
+/** Always in the plan's terms: an undone step reads `before`. */
+export type Position = 'before' | 'after' | 'between' | 'failed' | 'else';
+
+export interface Reading {
+  position: Position;
+  /** What was seen, for people. */
+  detail?: string;
+  /** The value to restore on an undo, where the plan's `before` does not say it all. */
+  value?: Json;
+  outputs?: JsonObject;
+  /** What is unhealthy about the resource. Only problems that a write brought count against it. */
+  problems?: string[];
+  /** The open write still waits for someone's approval. */
+  queued?: boolean;
+}
+
+/** Two readings with one fingerprint lead to the same decision. */
+export function fingerprint({ position, detail, problems, queued }: Reading): string {
+  return canonical([position, detail, problems ?? [], queued ?? false]);
+}
+
+/** Where a write starts from, and where it leads. */
+export function endsOf(direction: Direction): { source: Position; target: Position } {
+  return direction === 'do'
+    ? { source: 'before', target: 'after' }
+    : { source: 'after', target: 'before' };
+}
+
+/** An account could not be read, and trying again unasked would not help. */
+export interface Unreadable {
+  account: string;
+  unreadable: string;
+}
+
+export interface WatchedCall extends StepCall {
+  /** The fingerprint of the reading that the engine already has. */
+  known?: string;
+  /** From then on any reading is news, since a deadline has passed. */
+  newsFrom?: number;
+}
+
+export interface Watch extends Batch<WatchedCall> {
+  notBefore: number;
+  /** When the newest of these waits began. The older a wait, the rarer its polls. */
+  waitingSince: number;
+}
+
+export interface News {
+  /** When the read began, so that everything in it is at least this new. */
+  at: number;
+  readings: Record<string, Reading>;
+}
+
+export interface Write extends Batch {
+  sendBy: number;
+}
+
+export type Outcome =
+  /** The vendor said yes, which proves nothing yet. */
+  | { result: 'accepted'; receipt?: Json }
+  /** The vendor holds it for someone's approval. */
+  | { result: 'queued'; reason: string; receipt?: Json }
+  /** It may have landed, or may yet. */
+  | { result: 'unknown'; reason: string }
+  | { result: 'refused'; reason: string }
+  /** It certainly had no effect, and may work later. */
+  | { result: 'deferred'; reason: string; retryAfterMs?: number }
+  /** The credentials were rejected. */
+  | { result: 'denied'; reason: string }
+  /** Not sent: the guard refused. */
+  | { result: 'blocked'; reason: string }
+  /** Not sent: the guard would rather keep what the undo would remove. */
+  | { result: 'kept'; reason: string }
+  /** Not sent: the fact has changed since the engine last looked. */
+  | { result: 'stale' }
+  /** Not sent: the attempt ended before this step's turn. */
+  | { result: 'unsent' };
+
+/** What planning again must hold fixed. */
+export interface Pinned {
+  /** By operation, as in the plan. */
+  pins: Json[];
+  /** Steps that are finished, or that have been written. */
+  steps: Step[];
+  outputs: Record<string, JsonObject>;
+}
+
+export interface Review {
+  request: ChangeRequest;
+  pinned: Pinned;
+  /** Finished steps, to be read again. */
+  checks: Batch[];
+}
+
+export interface Reviewed {
+  plan: Plan;
+  readings: Record<string, Reading>;
+}

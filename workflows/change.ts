@@ -1,0 +1,142 @@
+/** The change workflow. It decides nothing: it keeps Temporal in step with the engine. */
+import { defineSearchAttributeKey } from '@temporalio/common';
+import {
+  allHandlersFinished,
+  ApplicationFailure,
+  CancellationScope,
+  condition,
+  continueAsNew,
+  defineQuery,
+  defineSignal,
+  defineUpdate,
+  isCancellation,
+  setHandler,
+  upsertMemo,
+  upsertSearchAttributes,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Change } from '../model/change.ts';
+import type { Command } from '../model/command.ts';
+import { LOCKS_ANSWERED_SIGNAL, type LockAnswer } from '../model/locks.ts';
+import {
+  COMMAND_UPDATE,
+  FAILURES,
+  STATE_ATTRIBUTE,
+  VIEW_QUERY,
+  type Submission,
+} from '../model/temporal.ts';
+import { refusal } from './engine/commands.ts';
+import { alarmOf, begin, next, type Event } from './engine/index.ts';
+import type { ChangeState } from './engine/state.ts';
+import { publicState } from './engine/status.ts';
+import { tasksOf, type Task } from './engine/tasks.ts';
+import { viewOf } from './engine/view.ts';
+import { perform } from './perform.ts';
+
+/** A worker that takes over replays the history first, so it is kept short. */
+const MAX_HISTORY_EVENTS = 2000;
+
+const stateAttribute = defineSearchAttributeKey(STATE_ATTRIBUTE, 'KEYWORD');
+
+export async function change(input: Submission | ChangeState): Promise<Change> {
+  const driver = new Driver('version' in input ? input : begin(input, Date.now()));
+  driver.listen();
+  // Cancelling the workflow asks for a rollback. It must not cut short the activities of one.
+  return CancellationScope.nonCancellable(() => driver.drive());
+}
+
+class Driver {
+  private readonly running = new Map<string, CancellationScope>();
+  private hasNews = false;
+
+  constructor(private state: ChangeState) {}
+
+  listen(): void {
+    setHandler(defineQuery<Change>(VIEW_QUERY), () => viewOf(this.state));
+    setHandler(defineSignal<[LockAnswer]>(LOCKS_ANSWERED_SIGNAL), (answer) => {
+      this.tell({ type: 'locks-answered', ...answer });
+    });
+    setHandler(defineUpdate<Change, [Command]>(COMMAND_UPDATE), (command) => this.obey(command), {
+      validator: (command) => {
+        const reason = refusal(this.state, command);
+        if (reason) throw ApplicationFailure.nonRetryable(reason, FAILURES.refused);
+      },
+    });
+    CancellationScope.current().cancelRequested.catch(() => {
+      this.tell({ type: 'command', command: { type: 'cancel', by: 'Temporal' } });
+    });
+  }
+
+  async drive(): Promise<Change> {
+    this.tell({ type: 'tick' });
+    for (;;) {
+      this.hasNews = false;
+      this.publishState();
+      if (this.state.stage === 'ended') return viewOf(this.state);
+
+      const tasks = tasksOf(this.state);
+      const isSending = [...tasks.keys()].some((key) => key.startsWith('write') || key === 'lock');
+      if (isHistoryFull() && !isSending && allHandlersFinished()) {
+        await continueAsNew<typeof change>(this.state);
+      }
+      this.reconcile(tasks);
+      await this.awaitNews();
+    }
+  }
+
+  private obey(command: Command): Change {
+    this.tell({ type: 'command', command });
+    if (command.type === 'amend') {
+      upsertMemo({ title: command.request.title, ticket: command.request.ticket ?? null });
+    }
+    return viewOf(this.state);
+  }
+
+  private tell(event: Event): void {
+    this.state = next(this.state, event, { now: Date.now(), draining: isHistoryFull() });
+    this.hasNews = true;
+  }
+
+  private publishState(): void {
+    const value = publicState(this.state);
+    if (workflowInfo().typedSearchAttributes.get(stateAttribute) === value) return;
+    upsertSearchAttributes([{ key: stateAttribute, value }]);
+  }
+
+  private reconcile(tasks: Map<string, () => Task>): void {
+    for (const [key, scope] of this.running) {
+      if (tasks.has(key)) continue;
+      this.running.delete(key);
+      scope.cancel();
+    }
+    for (const [key, describe] of tasks) {
+      if (!this.running.has(key)) void this.start(key, describe());
+    }
+  }
+
+  private async start(key: string, task: Task): Promise<void> {
+    const scope = new CancellationScope();
+    this.running.set(key, scope);
+    try {
+      const event = await scope.run(() => perform(task));
+      if (this.running.get(key) !== scope) return;
+      this.running.delete(key);
+      // Another event of the same workflow task may have overtaken it.
+      if (tasksOf(this.state).has(key)) this.tell(event);
+    } catch (error) {
+      if (!isCancellation(error)) throw error;
+    }
+  }
+
+  private async awaitNews(): Promise<void> {
+    const alarm = alarmOf(this.state, Date.now());
+    const hasNews = (): boolean => this.hasNews;
+    if (alarm === undefined) await condition(hasNews);
+    else if (!(await condition(hasNews, alarm - Date.now()))) this.tell({ type: 'tick' });
+  }
+}
+
+function isHistoryFull(): boolean {
+  const { continueAsNewSuggested, historyLength } = workflowInfo();
+  return continueAsNewSuggested || historyLength > MAX_HISTORY_EVENTS;
+}

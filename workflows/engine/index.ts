@@ -1,0 +1,191 @@
+/**
+ * The engine: pure functions over one value. `next` takes in what happened, `tasksOf` says what
+ * should be under way, and `alarmOf` says when time alone will matter.
+ */
+import type { Command } from '../../model/command.ts';
+import type { LockAnswer } from '../../model/locks.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Step } from '../../model/step.ts';
+import type { Submission } from '../../model/temporal.ts';
+import type { News, Outcome, Reviewed, Unreadable } from '../../model/work.ts';
+import { goBackward } from './backward.ts';
+import { obey, refusal } from './commands.ts';
+import { enter, record, setRun, stop, wantLocks } from './edit.ts';
+import { goForward, lastStart, soakEnd } from './forward.ts';
+import { takePlan, takeReview } from './review.ts';
+import {
+  hasWritten,
+  isInFlight,
+  runOf,
+  stepsWhere,
+  timingOf,
+  type ChangeState,
+  type Run,
+} from './state.ts';
+import { afterOutcome, afterReading, afterSilence, type Context } from './step.ts';
+import { startWrites } from './writes.ts';
+
+export type Event =
+  | { type: 'command'; command: Command }
+  | { type: 'planned'; plan: Plan }
+  | ({ type: 'reviewed' } & Reviewed)
+  | ({ type: 'read' } & News)
+  /** A step with no outcome was in the hands of a worker that fell silent. */
+  | { type: 'written'; attempt: number; outcomes: Record<string, Outcome> }
+  | ({ type: 'unreadable' } & Unreadable)
+  /** An activity failed in a way that is a fault of ours. */
+  | { type: 'broken'; reason: string }
+  | { type: 'locks-sent'; serial: number }
+  | ({ type: 'locks-answered' } & LockAnswer)
+  | { type: 'tick' };
+
+export interface Moment {
+  now: number;
+  /** No new write starts, so that the state can be handed to a new run. */
+  draining?: boolean;
+}
+
+export function begin(submission: Submission, now: number): ChangeState {
+  const state: ChangeState = {
+    version: 1,
+    ...submission,
+    submittedAt: now,
+    revision: 0,
+    stage: 'planning',
+    stageRevision: 0,
+    plan: null,
+    runs: {},
+    locks: { keys: [], serial: 0, sent: 0, behind: [] },
+    unreadable: {},
+    timeline: [],
+  };
+  record(state, now, 'Submitted the change.', { by: submission.submittedBy });
+  return state;
+}
+
+export function next(previous: ChangeState, event: Event, { now, draining }: Moment): ChangeState {
+  const state = { ...previous, runs: { ...previous.runs }, revision: previous.revision + 1 };
+  takeIn(state, event, now);
+  advance(state, now);
+  const mayWrite = state.stage === 'running' || state.stage === 'rolling-back';
+  if (mayWrite && !state.stopped && !draining) startWrites(state, now);
+  return state;
+}
+
+function takeIn(state: ChangeState, event: Event, now: number): void {
+  const contextOf = (step: Step): Context => ({ step, timing: timingOf(state, step.account), now });
+  switch (event.type) {
+    case 'command':
+      if (!refusal(state, event.command)) obey(state, event.command, now);
+      break;
+    case 'planned':
+      takePlan(state, event.plan, now);
+      break;
+    case 'reviewed':
+      takeReview(state, event, now);
+      break;
+    case 'read':
+      for (const step of stepsWhere(state, (_run, { id }) => id in event.readings)) {
+        const reading = event.readings[step.id];
+        if (!reading) continue;
+        const seen = { ...reading, at: event.at };
+        setRun(state, step.id, afterReading(runOf(state, step.id), seen, contextOf(step)));
+      }
+      break;
+    case 'written':
+      for (const step of stepsWhere(state, (run) => run.status === 'sending')) {
+        const run = runOf(state, step.id);
+        if (run.attempt?.id !== event.attempt) continue;
+        const outcome = event.outcomes[step.id];
+        const after = outcome
+          ? afterOutcome(run, run.attempt, outcome, contextOf(step))
+          : afterSilence(run, run.attempt, contextOf(step));
+        setRun(state, step.id, after);
+        if (outcome?.result === 'denied') leaveAlone(state, step.account, outcome.reason);
+      }
+      break;
+    case 'unreadable':
+      leaveAlone(state, event.account, event.unreadable);
+      break;
+    case 'broken':
+      stop(state, now, event.reason);
+      break;
+    case 'locks-sent':
+      state.locks = { ...state.locks, sent: event.serial };
+      break;
+    case 'locks-answered':
+      if (event.serial === state.locks.serial)
+        state.locks = { ...state.locks, behind: event.behind };
+      break;
+    case 'tick':
+      break;
+  }
+}
+
+function leaveAlone(state: ChangeState, account: string, reason: string): void {
+  state.unreadable = { ...state.unreadable, [account]: reason };
+}
+
+/** Moves on for as long as one stage leads straight to another. */
+function advance(state: ChangeState, now: number): void {
+  for (let stage; stage !== state.stage && !state.stopped;) {
+    stage = state.stage;
+    switch (stage) {
+      case 'planning':
+        if (Object.keys(state.unreadable).length > 0) stop(state, now);
+        break;
+      case 'locking':
+        awaitLocks(state, now);
+        break;
+      case 'rolling-back':
+        goBackward(state, now);
+        break;
+      case 'ending':
+        finish(state, now);
+        break;
+      case 'awaiting-approval':
+      case 'ended':
+        break;
+      default:
+        goForward(state, now);
+    }
+  }
+}
+
+function awaitLocks(state: ChangeState, now: number): void {
+  const { keys, behind } = state.locks;
+  if (keys.length === 0 || behind?.length === 0) {
+    enter(state, 'reviewing');
+  } else if (behind && hasWritten(state)) {
+    // Two changes that each hold some locks and wait for more could wait for ever.
+    stop(state, now, `The new plan needs locks that are held by ${behind.join(', ')}.`);
+  }
+}
+
+function mayYetLand(run: Run, now: number): boolean {
+  return isInFlight(run) && now < (run.attempt?.openUntil ?? Infinity);
+}
+
+function finish(state: ChangeState, now: number): void {
+  if (Object.values(state.runs).some((run) => mayYetLand(run, now))) return;
+  if (state.endedAt === undefined) {
+    state.endedAt = now;
+    record(state, now, `Ended as ${state.outcome ?? ''}.`);
+    wantLocks(state, []);
+  }
+  if (state.locks.sent === state.locks.serial) enter(state, 'ended');
+}
+
+/** When to send a `tick`. The deadlines of reads are not here: the reads themselves keep those. */
+export function alarmOf(state: ChangeState, now: number): number | undefined {
+  if (state.stopped) return undefined;
+  const runs = Object.values(state.runs);
+  const times = [
+    state.stage === 'scheduled' ? state.plan?.window?.opensAt : undefined,
+    state.stage === 'soaking' ? soakEnd(state) : undefined,
+    state.stage === 'running' ? lastStart(state) : undefined,
+    ...runs.map((run) => (run.status === 'ready' ? run.backoff?.until : undefined)),
+    ...(state.stage === 'ending' ? runs.map((run) => run.attempt?.openUntil) : []),
+  ].filter((time): time is number => time !== undefined && time > now);
+  return times.length > 0 ? Math.min(...times) : undefined;
+}

@@ -1,0 +1,106 @@
+/** Taking in a plan: the first, and the second look that comes before each phase. */
+import type { Plan } from '../../model/plan.ts';
+import { differenceBetween } from '../../model/planning/difference.ts';
+import type { Step } from '../../model/step.ts';
+import type { Reading, Reviewed } from '../../model/work.ts';
+import { end, enter, record, setRun, stop, wantLocks } from './edit.ts';
+import { currentPhase } from './forward.ts';
+import {
+  hasWritten,
+  isFinished,
+  runOf,
+  stepsOf,
+  stepsWhere,
+  type ChangeState,
+  type Run,
+} from './state.ts';
+import { become, conflict, fail, newProblems } from './step.ts';
+
+export function takePlan(state: ChangeState, plan: Plan, now: number): void {
+  state.plan = plan;
+  if (plan.blockers.length > 0) end(state, 'refused');
+  else if (plan.steps.length === 0) end(state, 'completed');
+  else {
+    enter(state, 'awaiting-approval');
+    record(state, now, `Planned, with digest ${plan.digest}.`);
+  }
+}
+
+/** Planning again cannot take back what has begun. */
+export function isPinned(run: Run): boolean {
+  return isFinished(run) || run.touched === true;
+}
+
+/** The finished steps that should still hold: of each chain, the last one that has begun. */
+export function stepsToCheck(state: ChangeState): Step[] {
+  const latest = new Map<string, Step>();
+  for (const step of stepsWhere(state, isPinned)) latest.set(`${step.account}/${step.fact}`, step);
+  return [...latest.values()].filter(
+    (step) => step.action !== 'milestone' && isFinished(runOf(state, step.id)),
+  );
+}
+
+export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now: number): void {
+  if (reopenLapsed(state, readings, now)) return;
+  if (plan.blockers.length > 0) {
+    const reasons = plan.blockers.map(({ problem, advice }) => `${problem} ${advice ?? ''}`.trim());
+    stop(state, now, ...reasons);
+    return;
+  }
+
+  const remaining = (steps: Step[]): Step[] =>
+    steps.filter(({ id }) => !isPinned(runOf(state, id)));
+  const fresh = remaining(plan.steps);
+  const outputsOf = (step: string): Run['outputs'] => runOf(state, step).outputs;
+  const difference = differenceBetween(remaining(stepsOf(state)), fresh, outputsOf);
+  if (!difference) {
+    state.cleared = currentPhase(state);
+    return;
+  }
+
+  state.plan = plan;
+  state.runs = Object.fromEntries(Object.entries(state.runs).filter(([, run]) => isPinned(run)));
+  if (fresh.length === 0) {
+    record(state, now, 'The steps that had not begun are not needed any more.');
+    state.cleared = currentPhase(state);
+    return;
+  }
+  state.difference = difference;
+  if (!hasWritten(state)) wantLocks(state, []);
+  enter(state, 'awaiting-approval');
+  record(
+    state,
+    now,
+    `The network has changed, and so has the plan. Its digest is now ${plan.digest}.`,
+  );
+}
+
+/** Whether any finished step has stopped being true. */
+function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now: number): boolean {
+  const carriesTraffic = currentPhase(state) === 'cleanup';
+  let lapsed = false;
+  for (const step of stepsOf(state)) {
+    const reading = readings[step.id];
+    const run = runOf(state, step.id);
+    const why = reading && lapse(step, run, reading);
+    if (!why) continue;
+    lapsed = true;
+    if (step.action === 'gate' && !carriesTraffic) {
+      // Nothing relies on the gate yet, so the change simply waits at it again.
+      setRun(state, step.id, become(run, 'pending', now, why));
+      state.cleared = step.phase;
+    } else {
+      setRun(
+        state,
+        step.id,
+        fail(run, now, `It was done, but does not hold now. ${why}`, 'decision'),
+      );
+    }
+  }
+  return lapsed;
+}
+
+function lapse(step: Step, run: Run, reading: Reading): string | undefined {
+  if (reading.position !== 'after') return reading.detail ?? conflict(reading);
+  return step.verify ? newProblems(run, reading).join(' ') || undefined : undefined;
+}

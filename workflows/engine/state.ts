@@ -1,0 +1,174 @@
+/** Everything that a change knows, as one serialisable value. Times are epoch milliseconds. */
+import type { Entry } from '../../model/change.ts';
+import type { Json, JsonObject } from '../../model/json.ts';
+import type { Phase } from '../../model/phase.ts';
+import type { Difference, Plan } from '../../model/plan.ts';
+import type { FinalState } from '../../model/states.ts';
+import type { Step } from '../../model/step.ts';
+import type { Submission } from '../../model/temporal.ts';
+import type { Timing } from '../../model/timing.ts';
+import type { Direction } from '../../model/work.ts';
+
+export type Status =
+  /** Its turn has not come. */
+  | 'pending'
+  /** Being read, to learn whether it needs a write. A gate stays here until it opens. */
+  | 'looking'
+  /** Needs a write, and waits for a free lane. */
+  | 'ready'
+  | 'sending'
+  /** Sent, and neither seen nor settled. */
+  | 'open'
+  /** Seen, and waiting to be found healthy. */
+  | 'verifying'
+  | 'done'
+  /** Already so at the first look: not ours, and never undone. */
+  | 'skipped'
+  | 'failed'
+  /** Left in place by a rollback, as the plan said it might be. */
+  | 'kept';
+
+export interface Attempt {
+  /** Shared by the steps that one activity sends. */
+  id: number;
+  sentAt: number;
+  sendBy: number;
+  answer?: 'accepted' | 'queued' | 'unknown' | 'by-hand';
+  /** Until when it may still land. Absent while it is being sent or waits in a queue. */
+  openUntil?: number;
+}
+
+/** One step's journey, there and perhaps back. */
+export interface Run {
+  direction: Direction;
+  status: Status;
+  /** When it entered that status. */
+  since: number;
+  /** A request for it has left, so a rollback must look at it. */
+  touched?: boolean;
+  /** Our write has been seen to take effect, at least in part. */
+  landed?: boolean;
+  /** Requests that have left in this direction since a person last stepped in. */
+  sends: number;
+  attempt?: Attempt;
+  receipt?: Json;
+  /** What the last look before our first write found. */
+  found?: Json;
+  baseline?: string[];
+  outputs?: JsonObject;
+  lastReading?: { at: number; fingerprint: string };
+  /** A run of passing errors. */
+  backoff?: { since: number; count: number; until: number };
+  note?: string;
+  /** For a failure: rolling back would not answer it. `doubt` is an order that may exist. */
+  needsPerson?: 'decision' | 'doubt';
+  /** The change's revision when this run last changed. */
+  revision?: number;
+}
+
+export type Stage =
+  | 'planning'
+  | 'awaiting-approval'
+  | 'locking'
+  | 'scheduled'
+  | 'soaking'
+  | 'awaiting-confirmation'
+  /** Writes from before a stop are followed to their end, ahead of a second look. */
+  | 'settling'
+  | 'reviewing'
+  | 'running'
+  | 'rolling-back'
+  /** The outcome is decided; open writes settle and the locks are freed. */
+  | 'ending'
+  | 'ended';
+
+export interface Locks {
+  keys: string[];
+  serial: number;
+  /** The last serial that the lock workflow has been given. */
+  sent: number;
+  /** The changes in the way: none once granted, and absent until there is an answer. */
+  behind?: string[];
+}
+
+export interface ChangeState extends Submission {
+  version: 1;
+  submittedAt: number;
+  /** Rises with every event, and so gives attempts and tasks their identities. */
+  revision: number;
+  stage: Stage;
+  /** The revision at which the stage was last entered. */
+  stageRevision: number;
+  plan: Plan | null;
+  difference?: Difference;
+  runs: Record<string, Run>;
+  locks: Locks;
+  /** The phase that the last second look has cleared to run. */
+  cleared?: Phase;
+  /** When everything before cleanup was finished. */
+  cleanupDueAt?: number;
+  confirmed?: boolean;
+  /** Set while the change waits for a person, with the reasons that no step or account gives. */
+  stopped?: string[];
+  /** Why an account is left alone until a person says otherwise. */
+  unreadable: Record<string, string>;
+  /** Why the change turned back. */
+  cause?: string;
+  outcome?: FinalState;
+  endedAt?: number;
+  timeline: Entry[];
+}
+
+export function stepsOf(state: ChangeState): Step[] {
+  return state.plan?.steps ?? [];
+}
+
+const NOT_STARTED: Run = { direction: 'do', status: 'pending', since: 0, sends: 0 };
+
+export function runOf(state: ChangeState, step: string): Run {
+  return state.runs[step] ?? NOT_STARTED;
+}
+
+export function stepsWhere(state: ChangeState, test: (run: Run, step: Step) => boolean): Step[] {
+  return stepsOf(state).filter((step) => test(runOf(state, step.id), step));
+}
+
+export function timingOf(state: ChangeState, account: string): Timing {
+  const timing = state.plan?.timing[account];
+  if (!timing) throw new Error(`The plan has no timing for account ${account}`);
+  return timing;
+}
+
+export function isReadable(state: ChangeState, step: Step): boolean {
+  return !Object.hasOwn(state.unreadable, step.account);
+}
+
+export function isFinished(run: Run): boolean {
+  return run.status === 'done' || run.status === 'skipped';
+}
+
+/** A write for it is on its way, or may be. */
+export function isInFlight(run: Run): boolean {
+  return run.status === 'sending' || run.status === 'open';
+}
+
+export function isQueued(run: Run): boolean {
+  return run.status === 'open' && run.attempt?.openUntil === undefined;
+}
+
+export function isWritten(run: Run): boolean {
+  return run.touched === true || run.status === 'sending';
+}
+
+export function hasWritten(state: ChangeState): boolean {
+  return Object.values(state.runs).some(isWritten);
+}
+
+export function isPastNoReturn(state: ChangeState): boolean {
+  const passed = stepsWhere(
+    state,
+    (run, step) =>
+      step.reversibility === 'irreversible' && (run.landed === true || isInFlight(run)),
+  );
+  return passed.length > 0;
+}

@@ -1,0 +1,159 @@
+/** The activities that should be under way, given a state. */
+import type { LockRequest } from '../../model/locks.ts';
+import { resolve } from '../../model/references.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import type { Step } from '../../model/step.ts';
+import type { Timing } from '../../model/timing.ts';
+import type { Batch, Review, StepCall, Watch, WatchedCall, Write } from '../../model/work.ts';
+import { isPinned, stepsToCheck } from './review.ts';
+import { isReadable, runOf, stepsWhere, timingOf, type ChangeState, type Run } from './state.ts';
+import { deadlinesOf } from './step.ts';
+import { batchOf } from './writes.ts';
+
+/** Half of Temporal's limit on pending activities. */
+const MAX_WATCHES = 1000;
+
+export type Task =
+  | { type: 'plan'; request: ChangeRequest }
+  | { type: 'review'; review: Review }
+  | { type: 'watch'; watch: Watch }
+  | { type: 'write'; write: Write; attempt: number; timing: Timing }
+  | { type: 'lock'; request: LockRequest };
+
+/**
+ * By key. A task whose key is gone has been overtaken, and its answer must be dropped. The values
+ * are functions because most of these tasks are already running, and need not be described again.
+ */
+export function tasksOf(state: ChangeState): Map<string, () => Task> {
+  const tasks = new Map<string, () => Task>();
+  // One key for every request, so that they reach the lock workflow in order.
+  if (state.locks.sent < state.locks.serial) tasks.set('lock', () => lockTask(state));
+  if (state.stage === 'planning' && !state.stopped) {
+    tasks.set(`plan@${state.stageRevision}`, () => ({ type: 'plan', request: state.request }));
+  }
+  if (state.stage === 'reviewing' && !state.stopped) {
+    tasks.set(`review@${state.stageRevision}`, () => reviewTask(state));
+  }
+
+  const sending = stepsWhere(state, (run) => run.status === 'sending');
+  for (const steps of groupBy(sending, (step) => runOf(state, step.id).attempt?.id)) {
+    const { id, sendBy } = runOf(state, steps[0].id).attempt ?? { id: 0, sendBy: 0 };
+    tasks.set(`write@${id}`, () => ({
+      type: 'write',
+      write: { ...batchCall(state, steps, callOf), sendBy },
+      attempt: id,
+      timing: timingOf(state, steps[0].account),
+    }));
+  }
+
+  const watched = stepsWhere(
+    state,
+    (run, step) => isWatched(state, run) && isReadable(state, step),
+  );
+  for (const steps of groupBy(watched, batchOf).slice(0, MAX_WATCHES)) {
+    const revision = Math.max(...steps.map((step) => runOf(state, step.id).revision ?? 0));
+    tasks.set(`watch/${batchOf(steps[0])}/${steps.length}@${revision}`, () =>
+      watchTask(state, steps),
+    );
+  }
+  return tasks;
+}
+
+function isWatched(state: ChangeState, { status }: Run): boolean {
+  if (state.endedAt !== undefined) return false;
+  if (status === 'open') return true;
+  if (state.stage === 'ending') return false;
+  return status === 'verifying' || (status === 'looking' && !state.stopped);
+}
+
+type Group = [Step, ...Step[]];
+
+function groupBy(steps: Step[], keyOf: (step: Step) => unknown): Group[] {
+  const groups = new Map<unknown, Group>();
+  for (const step of steps) {
+    const group = groups.get(keyOf(step));
+    if (group) group.push(step);
+    else groups.set(keyOf(step), [step]);
+  }
+  return [...groups.values()];
+}
+
+function batchCall<Call extends StepCall>(
+  state: ChangeState,
+  steps: Group,
+  describe: (state: ChangeState, step: Step) => Call,
+): Batch<Call> {
+  const [{ account, kind }] = steps;
+  return { change: state.id, account, kind, steps: steps.map((step) => describe(state, step)) };
+}
+
+function callOf(state: ChangeState, step: Step): StepCall {
+  const { direction, status, found, receipt, outputs, attempt } = runOf(state, step.id);
+  const outputsOf = (id: string): Run['outputs'] => runOf(state, id).outputs;
+  const mayBeHeld = status === 'open' && attempt && attempt.answer !== 'accepted';
+  return {
+    id: step.id,
+    direction,
+    subject: resolve(step.subject, outputsOf),
+    before: found ?? resolve(step.before, outputsOf),
+    after: resolve(step.after, outputsOf),
+    receipt,
+    outputs,
+    held: mayBeHeld
+      ? { sentAt: attempt.sentAt, certainly: attempt.answer === 'queued' }
+      : undefined,
+  };
+}
+
+function watchedCallOf(state: ChangeState, step: Step): WatchedCall {
+  const run = runOf(state, step.id);
+  const deadlines = deadlinesOf(run, step, timingOf(state, step.account));
+  return {
+    ...callOf(state, step),
+    known: run.lastReading?.fingerprint,
+    newsFrom: deadlines.find((deadline) => deadline > (run.lastReading?.at ?? 0)),
+  };
+}
+
+function watchTask(state: ChangeState, steps: Group): Task {
+  const timing = timingOf(state, steps[0].account);
+  const runs = steps.map((step) => runOf(state, step.id));
+  // A step's first reading in a status is wanted at once. After that there is a pause between reads.
+  const lastRead = Math.max(...runs.map((run) => run.lastReading?.at ?? 0));
+  const isUrgent = runs.some((run) => run.status === 'looking' && !run.lastReading);
+  const watch = {
+    ...batchCall(state, steps, watchedCallOf),
+    notBefore: isUrgent ? 0 : lastRead + timing.poll,
+    waitingSince: Math.max(...runs.map((run) => run.since)),
+  };
+  return { type: 'watch', watch };
+}
+
+function reviewTask(state: ChangeState): Task {
+  const steps = stepsWhere(state, isPinned);
+  const outputs = Object.fromEntries(
+    steps.flatMap(({ id }) => {
+      const produced = runOf(state, id).outputs;
+      return produced ? [[id, produced]] : [];
+    }),
+  );
+  const review = {
+    request: state.request,
+    pinned: { pins: state.plan?.pins ?? [], steps, outputs },
+    checks: groupBy(stepsToCheck(state), batchOf).map((group) => batchCall(state, group, callOf)),
+  };
+  return { type: 'review', review };
+}
+
+function lockTask({ id, locks, plan }: ChangeState): Task {
+  const lingers = Object.values(plan?.timing ?? {}).map(
+    (timing) => timing.sendWithin + timing.requestTimeout + timing.settle,
+  );
+  const request = {
+    change: id,
+    serial: locks.serial,
+    keys: locks.keys,
+    lingerMs: Math.max(0, ...lingers),
+  };
+  return { type: 'lock', request };
+}

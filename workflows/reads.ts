@@ -1,0 +1,30 @@
+/** Workflows that only read. They exist because only workers hold vendor credentials. */
+import { ApplicationFailure, proxyActivities } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.ts';
+import type { Inventory } from '../model/inventory.ts';
+import type { Plan } from '../model/plan.ts';
+import type { ChangeRequest } from '../model/request.ts';
+import { FAILURES } from '../model/temporal.ts';
+import type { Unreadable } from '../model/work.ts';
+import { READ_OPTIONS } from './perform.ts';
+
+/** Someone is waiting at a terminal, so an unreachable vendor is reported soon. */
+const PATIENCE_MS = 5000;
+
+const activities = proxyActivities<Activities>(READ_OPTIONS);
+
+export async function previewPlan(request: ChangeRequest): Promise<Plan> {
+  return orFail(await activities.plan(request, PATIENCE_MS));
+}
+
+export async function inventory(account?: string | null): Promise<Inventory> {
+  return orFail(
+    await activities.inventory({ account: account ?? undefined, patienceMs: PATIENCE_MS }),
+  );
+}
+
+function orFail<Answer extends object>(answer: Answer | Unreadable): Answer {
+  if ('unreadable' in answer)
+    throw ApplicationFailure.nonRetryable(answer.unreadable, FAILURES.unreadable);
+  return answer;
+}
