@@ -56,12 +56,16 @@ class Driver {
     setHandler(defineSignal<[LockAnswer]>(LOCKS_ANSWERED_SIGNAL), (answer) => {
       this.tell({ type: 'locks-answered', ...answer });
     });
-    setHandler(defineUpdate<Change, [Command]>(COMMAND_UPDATE), (command) => this.obey(command), {
-      validator: (command) => {
-        const reason = refusal(this.state, command);
-        if (reason) throw ApplicationFailure.nonRetryable(reason, FAILURES.refused);
+    setHandler(
+      defineUpdate<Change, [Command]>(COMMAND_UPDATE),
+      (command: Command) => this.obey(command),
+      {
+        validator: (command: Command) => {
+          const reason = refusal(this.state, command);
+          if (reason) throw ApplicationFailure.nonRetryable(reason, FAILURES.refused);
+        },
       },
-    });
+    );
     CancellationScope.current().cancelRequested.catch(() => {
       this.tell({ type: 'command', command: { type: 'cancel', by: 'Temporal' } });
     });

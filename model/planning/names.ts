@@ -8,14 +8,14 @@ export interface Named {
   names: string[];
 }
 
-const pinsSchema = z.record(z.string(), z.string()).catch({});
+const pinsSchema = z.record(z.string(), z.string());
 
 /** Resolves what users typed. The answers are pinned, so a later rename changes nothing. */
 export class Names {
   private readonly pins: Record<string, string>;
 
   constructor(private readonly draft: Draft) {
-    this.pins = pinsSchema.parse(draft.pins);
+    this.pins = pinsSchema.parse(draft.pins ?? {});
     draft.pins = this.pins;
   }
 
