@@ -2,10 +2,12 @@ import { z } from 'zod';
 import type { Vendor, VendorContext } from './core/vendor.ts';
 import { createMegaport, defaultMegaportWorld, megaportWorldSchema } from './megaport/index.ts';
 import type { MegaportControls } from './megaport/index.ts';
+import { createAci, defaultAciWorld, aciWorldSchema, type AciControls } from './aci/index.ts';
 
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
   megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
+  aci: aciWorldSchema.prefault(defaultAciWorld),
 });
 
 export type World = z.output<typeof worldSchema>;
@@ -14,6 +16,7 @@ export type WorldInput = z.input<typeof worldSchema>;
 /** Each vendor's true state and the means to change it, by the vendor's key in the world. */
 export interface VendorControls {
   megaport: MegaportControls;
+  aci: AciControls;
 }
 
 export function createVendors(
@@ -22,5 +25,6 @@ export function createVendors(
 ): { [Name in keyof VendorControls]: Vendor<VendorControls[Name]> } {
   return {
     megaport: createMegaport(world.megaport, context),
+    aci: createAci(world.aci, context),
   };
 }

@@ -1,8 +1,15 @@
 import { z } from 'zod';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
+import { aciAccountSchema, aciOperations } from './aci.ts';
 
-export const accountSchema = z.discriminatedUnion('provider', [megaportAccountSchema]);
+export const accountSchema = z.discriminatedUnion('provider', [
+  megaportAccountSchema,
+  aciAccountSchema,
+]);
 export type Account = z.infer<typeof accountSchema>;
 
-export const operationSchema = z.discriminatedUnion('kind', [...megaportOperations]);
+export const operationSchema = z.discriminatedUnion('kind', [
+  ...megaportOperations,
+  ...aciOperations,
+]);
 export type Operation = z.infer<typeof operationSchema>;
