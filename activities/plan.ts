@@ -1,9 +1,9 @@
 /** Planning: the first time, and again with what has begun held fixed. */
 import { gzipSync } from 'node:zlib';
-import { providerOf } from '../model/operation.ts';
+import { depthsOf, providerOf } from '../model/operation.ts';
 import type { Blocker, Plan } from '../model/plan.ts';
 import { assemblePlan } from '../model/planning/assemble.ts';
-import { Draft } from '../model/planning/draft.ts';
+import { Draft, inSequence } from '../model/planning/draft.ts';
 import type { Operation } from '../model/providers/index.ts';
 import type { ChangeRequest } from '../model/request.ts';
 import type { Pinned, Reading, Review, Reviewed } from '../model/work.ts';
@@ -41,16 +41,18 @@ async function planWith(
   visit: Visit,
   pinned?: Pinned,
 ): Promise<Plan> {
+  const depths = depthsOf(request.operations);
   const drafts = request.operations.map((operation, index) => {
     const choice = chooseAccount(accounts, operation);
     const draft = new Draft(index, typeof choice === 'string' ? choice : '', operation, pinned);
+    draft.depth = depths[index] ?? 0;
     if (typeof choice !== 'string') draft.block(choice.problem, choice.advice);
     return draft;
   });
   const used = [...new Set(drafts.map((draft) => draft.account))].filter(Boolean);
   await Promise.all(
     used.map((account) => {
-      const own = drafts.filter((draft) => draft.account === account);
+      const own = inSequence(drafts).filter((draft) => draft.account === account);
       return onAccount(account, accounts.connection(account).open(visit).plan(own));
     }),
   );

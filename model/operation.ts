@@ -1,11 +1,80 @@
+import { z } from 'zod';
+import { nearest } from './document/suggest.ts';
 import { text } from './scalars.ts';
 
 /** The keys that every operation has, whatever its provider. */
 export const operationFields = {
   account: text().optional().describe('Needed where the provider has more than one account'),
+  id: text(64).optional().describe('A name for `after` to refer to'),
+  after: z.array(text(64)).optional().describe('Operations that go first, within each phase'),
 };
+
+interface Sequenced {
+  id?: string;
+  after?: string[];
+}
 
 /** `megaport` for `megaport.replace-port`. */
 export function providerOf(kind: string): string {
   return kind.slice(0, kind.indexOf('.'));
+}
+
+/** For each operation, the indexes of those that its `after` names. */
+export function predecessorsOf(operations: Sequenced[]): number[][] {
+  const indexes = new Map(operations.map(({ id }, index) => [id, index]));
+  return operations.map(({ after = [] }) => after.flatMap((id) => indexes.get(id) ?? []));
+}
+
+/** For each operation, how many must go before it, one after another. Undefined behind a cycle. */
+export function depthsOf(operations: Sequenced[]): (number | undefined)[] {
+  const predecessors = predecessorsOf(operations);
+  const depths: (number | undefined)[] = operations.map(() => undefined);
+  for (let depth = 0; ; depth += 1) {
+    const isFree = (index: number): boolean =>
+      depths[index] === undefined &&
+      (predecessors[index] ?? []).every((each) => depths[each] !== undefined);
+    const free = [...operations.keys()].filter(isFree);
+    if (free.length === 0) return depths;
+    for (const index of free) depths[index] = depth;
+  }
+}
+
+/** Reports ids that repeat, an `after` that names no operation, and a cycle. */
+export function checkSequence(operations: Sequenced[], context: z.RefinementCtx): void {
+  const report = (path: (string | number)[], message: string): void => {
+    context.addIssue({ code: 'custom', path, message });
+  };
+  const ids = operations.flatMap(({ id }) => id ?? []);
+  operations.forEach(({ id, after = [] }, index) => {
+    const first = operations.findIndex((other) => other.id === id);
+    if (id !== undefined && first < index)
+      report([index, 'id'], `Operation ${first + 1} already has the id "${id}"`);
+    after.forEach((name, position) => {
+      if (ids.includes(name)) return;
+      const near = nearest(name, ids);
+      report(
+        [index, 'after', position],
+        `No operation has the id "${name}".${near ? ` Did you mean "${near}"?` : ''}`,
+      );
+    });
+  });
+
+  const cycle = findCycle(operations);
+  const [first] = cycle;
+  if (first === undefined) return;
+  const names = [...cycle, first].map((index) => `"${operations[index]?.id ?? ''}"`);
+  report([first, 'after'], `These operations wait for each other: ${names.join(' is after ')}`);
+}
+
+function findCycle(operations: Sequenced[]): number[] {
+  const depths = depthsOf(operations);
+  const predecessors = predecessorsOf(operations);
+  const path: number[] = [];
+  let index: number | undefined = depths.indexOf(undefined);
+  while (index !== undefined && index >= 0) {
+    if (path.includes(index)) return path.slice(path.indexOf(index));
+    path.push(index);
+    index = predecessors[index]?.find((each) => depths[each] === undefined);
+  }
+  return [];
 }

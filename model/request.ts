@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_STEPS } from './limits.ts';
+import { checkSequence } from './operation.ts';
 import { operationSchema } from './providers/index.ts';
 import { duration, text } from './scalars.ts';
 import { windowSchema } from './window.ts';
@@ -16,7 +17,8 @@ export const requestSchema = z.strictObject({
   operations: z
     .array(operationSchema)
     .min(1, 'A change needs at least one operation')
-    .max(MAX_STEPS, `A change holds at most ${MAX_STEPS} operations`),
+    .max(MAX_STEPS, `A change holds at most ${MAX_STEPS} operations`)
+    .superRefine(checkSequence, { when: ({ issues }) => issues.length === 0 }),
 });
 export type ChangeRequest = z.infer<typeof requestSchema>;
 

@@ -4,6 +4,7 @@ import { hashOf } from '../hash.ts';
 import { canonical } from '../json.ts';
 import { MAX_STEPS } from '../limits.ts';
 import type { Blocker, Note, Plan } from '../plan.ts';
+import type { Operation } from '../providers/index.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Step } from '../step.ts';
 import type { Timing } from '../timing.ts';
@@ -11,13 +12,14 @@ import { windowSpan } from '../window.ts';
 import { essenceOf } from './difference.ts';
 import type { Draft } from './draft.ts';
 import { factOf, orderSteps } from './order.ts';
+import { sequenceNotes, sequenceOperations } from './sequence.ts';
 
 const DIGEST_LENGTH = 16;
 
 export interface Parts {
   request: ChangeRequest;
   /** One for each operation, in the request's order. */
-  drafts: Draft[];
+  drafts: Draft<Operation>[];
   timing: Record<string, Timing>;
   /** Steps that have begun, which stay as they are. */
   pinned: Step[];
@@ -25,7 +27,7 @@ export interface Parts {
 
 export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
   const blockers = [...drafts.flatMap((draft) => draft.blockers), ...contradictions(drafts)];
-  const steps = arrange(merge(pinned, drafts), blockers);
+  const steps = arrange(merge(pinned, drafts), drafts, blockers);
   const soakMs = request.soak === undefined ? undefined : parseDuration(request.soak);
   const window = request.window && windowSpan(request.window);
   const terms = { window, soakMs, onFailure: request.onFailure ?? 'rollback' };
@@ -33,7 +35,11 @@ export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
     digest: hashOf({ terms, steps: steps.map(approvedPartOf) }, DIGEST_LENGTH),
     steps,
     blockers,
-    notes: [...drafts.flatMap((draft) => draft.notes), ...idleSettings(request, steps)],
+    notes: [
+      ...drafts.flatMap((draft) => draft.notes),
+      ...sequenceNotes(drafts),
+      ...idleSettings(request, steps),
+    ],
     pointOfNoReturn: steps.find((step) => step.reversibility === 'irreversible')?.id ?? null,
     window,
     soakMs,
@@ -54,7 +60,7 @@ function merge(pinned: Step[], drafts: Draft[]): Step[] {
   return [...kept, ...fresh];
 }
 
-function arrange(steps: Step[], blockers: Blocker[]): Step[] {
+function arrange(steps: Step[], drafts: Draft<Operation>[], blockers: Blocker[]): Step[] {
   if (steps.length > MAX_STEPS) {
     blockers.push({
       problem: `The plan has ${steps.length} steps, and a change may have ${MAX_STEPS}.`,
@@ -62,7 +68,7 @@ function arrange(steps: Step[], blockers: Blocker[]): Step[] {
     });
     return [];
   }
-  const ordered = orderSteps(steps);
+  const ordered = orderSteps(sequenceOperations(steps, drafts));
   if ('steps' in ordered) return ordered.steps;
   const named = ordered.cycle.map((step) => `"${step.summary}" (operation ${step.operation + 1})`);
   blockers.push({
@@ -71,7 +77,7 @@ function arrange(steps: Step[], blockers: Blocker[]): Step[] {
   return [];
 }
 
-/** Operations that want different things of one fact. */
+/** Operations that want different things of one fact, or that would each buy the same thing. */
 function contradictions(drafts: Draft[]): Blocker[] {
   const first = new Map<string, { draft: Draft; value: string }>();
   const blockers: Blocker[] = [];
@@ -81,16 +87,20 @@ function contradictions(drafts: Draft[]): Blocker[] {
       const value = canonical(wanted);
       const other = first.get(key);
       if (!other) first.set(key, { draft, value });
-      else if (other.value !== value) {
+      else if (other.value !== value || [other.draft, draft].every((each) => buys(each, fact))) {
         blockers.push({
           operation: draft.index,
-          problem: `Two operations contradict each other: ${wish(other.draft, fact)}, and ${wish(draft, fact)}.`,
+          problem: `Two operations cannot both be carried out: ${wish(other.draft, fact)}, and ${wish(draft, fact)}.`,
           advice: 'Remove one of them, or make them two changes.',
         });
       }
     }
   }
   return blockers;
+}
+
+function buys(draft: Draft, fact: string): boolean {
+  return draft.steps.some((step) => step.fact === fact && step.action === 'purchase');
 }
 
 function wish(draft: Draft, fact: string): string {

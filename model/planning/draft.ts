@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../json.ts';
+import type { Phase } from '../phase.ts';
 import type { Blocker, Note } from '../plan.ts';
 import type { Need, Step } from '../step.ts';
 import type { Pinned } from '../work.ts';
@@ -18,6 +19,8 @@ export class Draft<Operation = unknown> {
   readonly wants = new Map<string, Json>();
   /** What its names resolved to. Planning again starts from these, so a rename changes nothing. */
   pins: Json;
+  /** How many operations `after` puts before this one, one after another. */
+  depth = 0;
 
   constructor(
     readonly index: number,
@@ -30,35 +33,29 @@ export class Draft<Operation = unknown> {
 
   /** Adds a step and returns its id in the plan. A pinned step of that id takes its place. */
   add(spec: StepSpec): string {
-    const id = this.idOf(spec.id);
-    const step: Step = {
-      action: 'write',
-      reversibility: 'reversible',
-      ...spec,
-      needs: spec.needs ?? [],
-      id,
-      operation: this.index,
-      account: this.account,
-    };
+    const step = this.stepOf(spec);
     this.steps.push(step);
     if (step.action === 'write' || step.action === 'purchase') this.want(step.fact, step.after);
-    return id;
+    return step.id;
   }
 
   /** Adds a step that only waits, so that many steps can wait for many others through one. */
-  milestone(id: string, phase: Step['phase'], summary: string, needs: Need[]): string {
-    const blank = { subject: null, before: null, after: null, locks: [] };
-    const fact = this.idOf(id);
-    return this.add({
+  milestone(id: string, phase: Phase, summary: string, needs: Need[]): string {
+    return this.add(milestone(id, phase, summary, needs));
+  }
+
+  stepOf(spec: StepSpec): Step {
+    const id = this.idOf(spec.id);
+    return {
+      action: 'write',
+      reversibility: 'reversible',
+      ...spec,
       id,
-      kind: 'milestone',
-      action: 'milestone',
-      phase,
-      summary,
-      fact,
-      needs,
-      ...blank,
-    });
+      fact: spec.action === 'milestone' ? id : spec.fact,
+      needs: spec.needs ?? [],
+      operation: this.index,
+      account: this.account,
+    };
   }
 
   /** Declares a fact that needs no step, so that no other operation may change it unnoticed. */
@@ -91,4 +88,14 @@ export class Draft<Operation = unknown> {
   outputsOf(step: string): JsonObject | undefined {
     return this.pinned?.outputs[this.idOf(step)];
   }
+}
+
+export function milestone(id: string, phase: Phase, summary: string, needs: Need[]): StepSpec {
+  const blank = { fact: '', subject: null, before: null, after: null, locks: [] };
+  return { id, kind: 'milestone', action: 'milestone', phase, summary, needs, ...blank };
+}
+
+/** In an order that respects `after`, and otherwise as in the change file. */
+export function inSequence<Operation>(drafts: Draft<Operation>[]): Draft<Operation>[] {
+  return drafts.toSorted((a, b) => a.depth - b.depth);
 }

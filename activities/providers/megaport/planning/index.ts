@@ -19,12 +19,17 @@ const PLANNING_ORDER: MegaportOperation['kind'][] = [
 
 export async function plan(api: MegaportApi, drafts: Draft<MegaportOperation>[]): Promise<void> {
   const estate = new Estate(await api.hosts());
-  for (const kind of PLANNING_ORDER) {
-    for (const draft of drafts.filter(({ operation }) => operation.kind === kind)) {
-      await planOne({ api, estate, draft, names: new Names(draft) }, draft.operation);
-    }
+  for (const draft of drafts.toSorted(inPlanningOrder)) {
+    await planOne({ api, estate, draft, names: new Names(draft) }, draft.operation);
   }
   for (const { draft, home } of estate.retired()) blockUnlessEmpty(estate, draft, home);
+}
+
+/** Among moves, `after` comes first: cloud VXCs are chained in the order that they are planned. */
+function inPlanningOrder(a: Draft<MegaportOperation>, b: Draft<MegaportOperation>): number {
+  const rank = ({ operation }: typeof a): number => PLANNING_ORDER.indexOf(operation.kind);
+  const depth = (draft: typeof a): number => (rank(draft) === 0 ? -1 : draft.depth);
+  return depth(a) - depth(b) || rank(a) - rank(b);
 }
 
 async function planOne(planning: Planning, operation: MegaportOperation): Promise<void> {
