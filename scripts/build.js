@@ -53,7 +53,7 @@ function install() {
     return true;
   }
   console.error('Installing dependencies...');
-  return run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund');
+  return run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error');
 }
 
 function compile() {

@@ -1,14 +1,13 @@
 import { readdir } from 'node:fs/promises';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { createSite, type Site } from '../support/index.ts';
+import { afterAll, test, expect } from '@jest/globals';
+import { Lifetime } from '../../worker/lifetime.ts';
+import { createSite } from '../support/index.ts';
 
-let site: Site;
-beforeEach(async () => {
-  site = await createSite();
-});
-afterEach(() => site.close());
+const lifetime = new Lifetime();
+afterAll(() => lifetime.close());
 
-test('the demo ends as told, and leaves nothing behind', async () => {
+test.concurrent('the demo ends as told, and leaves nothing behind', async () => {
+  const site = lifetime.add(await createSite());
   const { code, stdout, stderr } = await site.run(['demo'], { env: { TMPDIR: site.home } });
   expect(stdout).toContain('Every story ended as told');
   expect(stdout).toContain('✓ syd-ix is up on the new port');
@@ -17,7 +16,8 @@ test('the demo ends as told, and leaves nothing behind', async () => {
   expect(await readdir(site.home)).toEqual([]);
 });
 
-test('the demo cleans up after Ctrl-C', async () => {
+test.concurrent('the demo cleans up after Ctrl-C', async () => {
+  const site = lifetime.add(await createSite());
   const demo = site.spawn(['demo'], { env: { TMPDIR: site.home } });
   await demo.printed(/netsaga approve/);
   expect(await readdir(site.home)).toHaveLength(1);
