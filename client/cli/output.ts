@@ -2,7 +2,7 @@
 import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
 import { systemCode } from './errors.ts';
-import { spansOf } from './text.ts';
+import { isTableRow, spansOf, wordsOf } from './text.ts';
 import type { Line } from './text.ts';
 
 /** What could move the cursor, forge a line or reverse the reading order. */
@@ -11,7 +11,7 @@ const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 const closing = new AbortController();
 
 /** Fires when whatever was reading stdout has gone, as `head` does. */
-export const outputClosed = closing.signal;
+export const outputClosed: AbortSignal = closing.signal;
 
 export function tolerateClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
@@ -38,7 +38,7 @@ export function rowsOf(line: Line, stream: NodeJS.WriteStream): string[] {
     .map((span) => {
       const words = typeof span === 'string' ? span : span.text;
       const safe = words.replace(/[\t\r\n]+/g, ' ').replace(UNSAFE, escape);
-      return coloured && typeof span !== 'string'
+      return coloured && typeof span !== 'string' && span.style
         ? styleText(span.style, safe, { validateStream: false })
         : safe;
     })
@@ -46,11 +46,18 @@ export function rowsOf(line: Line, stream: NodeJS.WriteStream): string[] {
     .trimEnd();
   const body = text.trimStart();
   const margin = ' '.repeat(text.length - body.length);
-  const width = isTerminal(stream) ? stream.columns - margin.length : 0;
+  const width = isTerminal(stream) && !isTableRow(line) ? stream.columns - margin.length : 0;
   if (width < 20 || wrapAnsi(body, width, { trim: false }) === body) return [text];
-  return wrapAnsi(body, width - 4)
+  const hang = hangOf(line);
+  return wrapAnsi(body, width - hang)
     .split('\n')
-    .map((row, index) => margin + (index === 0 ? '' : '    ') + row);
+    .map((row, index) => margin + ' '.repeat(index === 0 ? 0 : hang) + row);
+}
+
+/** Wrapped rows line up after a short lead-in, such as a bullet or a step's status and number. */
+function hangOf(line: Line): number {
+  const { length } = wordsOf(spansOf(line).slice(0, -1)).trimStart();
+  return length > 0 && length <= 16 ? length : 2;
 }
 
 export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout): void {

@@ -1,7 +1,7 @@
 /** Text for people. Styles stay apart from the words, so that output can distrust every word. */
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
-export type Span = string | { text: string; style: Style };
+export type Span = string | { text: string; style?: Style; isGap?: boolean };
 export type Line = Span | Span[];
 
 const styled =
@@ -41,6 +41,10 @@ export function section(heading: Line, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [heading, ...indent(lines)];
 }
 
+export function isTableRow(line: Line): boolean {
+  return spansOf(line).some((span) => typeof span !== 'string' && span.isGap);
+}
+
 export function table(rows: Span[][]): Line[] {
   const widths: number[] = [];
   for (const row of rows) {
@@ -51,7 +55,7 @@ export function table(rows: Span[][]): Line[] {
   return rows.map((row) =>
     row.flatMap((cell, column) => [
       cell,
-      ' '.repeat((widths[column] ?? 0) - wordsOf(cell).length + 2),
+      { text: ' '.repeat((widths[column] ?? 0) - wordsOf(cell).length + 2), isGap: true },
     ]),
   );
 }

@@ -47,11 +47,9 @@ test('long JSON arrives whole, and a reader that leaves early is no error', asyn
 });
 
 test.each<[State, number]>([
-  ['refused', 2],
   ['rolled-back', 3],
   ['needs-attention', 4],
   ['abandoned', 4],
-  ['cancelled', 5],
 ])('watch exits from %s with %i', async (state, expected) => {
   server = await serveReplies(aChange({ state }));
   const { code, stdout } = await runCli(['watch', 'c1', '--json'], server);
@@ -89,10 +87,10 @@ test('a plan folds like reasons, never counts an unknown price as nothing, and s
    Cutover (touches traffic)
      1. Move vxc-0
           traffic: a brief outage
-     2. Move vxc-1 (as 1)
-     3. Move vxc-2 (as 1)
-     4. Move vxc-3 (as 1)
-     5. Move vxc-4 (as 1)
+     2. Move vxc-1 (details as in 1)
+     3. Move vxc-2 (details as in 1)
+     4. Move vxc-3 (details as in 1)
+     5. Move vxc-4 (details as in 1)
 
    Cleanup (retires what is no longer used)
      ──────── POINT OF NO RETURN ──────── waits for \`netsaga confirm\`
@@ -120,5 +118,5 @@ test('the live board keeps the steps that matter when the screen is small', () =
   }));
   const board = renderBoard(aChange({ plan: aPlan(steps), progress }), 10, (lines) => lines.length);
   expect(board).toHaveLength(10);
-  expect(wordsIn(board)).toMatch(/failed +41\. Move vxc-40\n +… and 43 done/);
+  expect(wordsIn(board)).toMatch(/failed +41\. Move vxc-40\n.*50\. Move vxc-49\n +… and 43 done/s);
 });

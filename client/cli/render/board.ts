@@ -30,7 +30,10 @@ export function renderBoard(
   const shown = new Set<StepProgress>();
   // Two rows go to the tally of the steps left out and to the gap above the footer.
   let room = height - rowsIn(footer) - 2;
-  for (const step of steps.toSorted((a, b) => RANKS[a.status] - RANKS[b.status])) {
+  // Of the finished steps, the last are the news.
+  const others = steps.filter(({ status }) => status !== 'done');
+  const done = steps.filter(({ status }) => status === 'done').reverse();
+  for (const step of [...others, ...done].sort((a, b) => RANKS[a.status] - RANKS[b.status])) {
     room -= rowsIn(indent(renderStepProgress(step)));
     if (room < 0) break;
     shown.add(step);

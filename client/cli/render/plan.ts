@@ -6,12 +6,6 @@ import type { Line, Span } from '../text.ts';
 import { formatPrice, formatTime, groupBy } from './format.ts';
 import { renderSteps } from './steps.ts';
 
-const COST_TOTALS: Record<Cost['kind'], string> = {
-  monthly: 'Monthly',
-  fee: 'Fees',
-  rollback: 'A rollback',
-};
-
 export function renderPlan(plan: Plan): Line[] {
   if (plan.blockers.length > 0) return paragraphs(renderNotes(plan), renderBlockers(plan));
   if (plan.steps.length === 0) {
@@ -63,13 +57,9 @@ function origin(operation: number | undefined, { pins }: Plan): Span {
 function renderSummary({ steps, window, soakMs, digest }: Plan): Line[] {
   const touching = steps.filter(({ traffic }) => traffic).length;
   const irreversible = steps.filter(({ reversibility }) => reversibility === 'irreversible').length;
-  const costs = groupBy(
-    steps.flatMap((step) => step.costs ?? []),
-    ({ kind }) => kind,
-  );
   const rows = [
     ['Steps', `${steps.length} in all, ${touching} touching traffic, ${irreversible} irreversible`],
-    ...[...costs].map(([kind, alike]) => [COST_TOTALS[kind], total(alike)]),
+    ...costRows(steps.flatMap(({ costs }) => costs ?? [])),
     ...(window
       ? [['Window', `${formatTime(window.opensAt)} to ${formatTime(window.closesAt)}`]]
       : []),
@@ -79,6 +69,20 @@ function renderSummary({ steps, window, soakMs, digest }: Plan): Line[] {
     ['Digest', digest],
   ];
   return table(rows.map(([name = '', value = '']) => [bold(name), value]));
+}
+
+function costRows(costs: Cost[]): string[][] {
+  const { monthly = [], fee, rollback } = Object.fromEntries(groupBy(costs, ({ kind }) => kind));
+  // Monthly prices are listed and never added up, since one may replace another.
+  const prices = groupBy(monthly, ({ price, label }) => `${formatPrice(price)} (${label})`);
+  return [
+    ...[...prices].map(([price, alike], index) => [
+      index === 0 ? 'Monthly' : '',
+      alike.length > 1 ? `${alike.length} × ${price}` : price,
+    ]),
+    ...(fee ? [['Fees', total(fee)]] : []),
+    ...(rollback ? [['A rollback', total(rollback)]] : []),
+  ];
 }
 
 /** One sum for each currency. A price that could not be read is never counted as nothing. */

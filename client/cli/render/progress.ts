@@ -40,9 +40,9 @@ export function progressOf({ plan, progress }: Change): StepProgress[] {
 }
 
 export function renderStepProgress({ step, label, status, note }: StepProgress): Line[] {
-  const summary = `${label} ${step.summary}`;
   const column = `${status.padEnd(7)} `;
-  const line = [STYLES[status](column), status === 'pending' ? dim(summary) : summary];
+  const words = [`${label} `, step.summary];
+  const line = [STYLES[status](column), ...(status === 'pending' ? words.map(dim) : words)];
   if (!note) return [line];
   return [line, [' '.repeat(column.length + label.length + 1), STYLES[status](note)]];
 }

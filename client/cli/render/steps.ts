@@ -45,7 +45,7 @@ function renderPhase(steps: Step[], numbers: Numbering, plan: Plan): Line[] {
   let above = { words: '', step: 0 };
   for (const step of steps) {
     const label = labelOf(step, numbers);
-    if (step.id === plan.pointOfNoReturn) lines.push(...pointOfNoReturn(plan));
+    if (step.id === plan.pointOfNoReturn) lines.push(...pointOfNoReturn(step, plan));
     if (step.action === 'milestone') {
       const needs = formatRanges(step.needs.flatMap((need) => numbers.get(need.step) ?? []));
       lines.push(dim(`${label} ${step.summary}${needs && ` (after ${needs})`}`));
@@ -55,18 +55,22 @@ function renderPhase(steps: Step[], numbers: Numbering, plan: Plan): Line[] {
     const details = detailsOf(step, numbers);
     const words = details.map(wordsOf).join('\n');
     if (words !== '' && words === above.words) {
-      lines.push([`${label} ${step.summary}`, dim(` (as ${above.step})`)]);
+      lines.push([`${label} ${step.summary}`, dim(` (details as in ${above.step})`)]);
     } else {
-      lines.push(`${label} ${step.summary}`, ...indent(details, label.length + 3));
+      lines.push([`${label} `, step.summary], ...indent(details, label.length + 3));
       above = { words, step: numbers.get(step.id) ?? 0 };
     }
   }
   return lines;
 }
 
-function pointOfNoReturn({ soakMs }: Plan): Line[] {
+function pointOfNoReturn({ phase }: Step, { soakMs }: Plan): Line[] {
   const passed = soakMs === undefined ? 'waits for `netsaga confirm`' : 'follows the soak';
-  return [red(`${'─'.repeat(8)} POINT OF NO RETURN ${'─'.repeat(8)} ${passed}`)];
+  return [
+    red(
+      `${'─'.repeat(8)} POINT OF NO RETURN ${'─'.repeat(8)} ${phase === 'cleanup' ? passed : ''}`,
+    ),
+  ];
 }
 
 function detailsOf(step: Step, numbers: Numbering): Line[] {
