@@ -89,9 +89,8 @@ function explain(issue: z.core.$ZodIssue, context: Context): Finding[] {
   }
   const message = issue.message.replace(/^Too small: expected array.*/, 'This list is empty');
   // The scalar schemas end their message with the input, which here may be a secret.
-  return [
-    { ...place, message: `${context.confidential ? message.replace(/, not .*/s, '') : message}.` },
-  ];
+  const said = context.confidential ? message.replace(/, not .*/s, '') : message;
+  return [{ ...place, message: /[.?]$/.test(said) ? said : `${said}.` }];
 }
 
 function unknownKey(

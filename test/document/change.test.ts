@@ -130,6 +130,11 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ['a tab', CHANGE.replace('    port', '\tport'), /^4:1 Indent with spaces/],
   ['a Markdown fence', `\`\`\`yaml\n${CHANGE}\`\`\`\n`, /^1:1 Remove the lines/],
   ['a key that no object can hold', `${CHANGE}__proto__: {}\n`, /^8:1 This cannot be a key/],
+  [
+    'an `after` that names nothing',
+    `${CHANGE}    id: edge\n    after: [egde]\n`,
+    /^9:13 .* "edge"\?$/,
+  ],
   ['stray brackets', ']'.repeat(900_000), /^1:1 Unexpected/],
 ])('refuses %s', (_name, source, expected) => {
   expect(problemsOf(source)).toEqual([expect.stringMatching(expected)]);
