@@ -1,0 +1,59 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { without, withRequest, type LockTable } from '../../workflows/locks/table.ts';
+
+const ask = (table: LockTable, change: string, keys: string, serial = 1) =>
+  withRequest(table, { change, serial, keys: [...keys], lingerMs: 0 });
+const queueOf = (table: LockTable) =>
+  Object.fromEntries(table.map(({ change, behind }) => [change, behind]));
+
+describe('the lock table', () => {
+  it('grants all of a request or none, in the order of arrival, and lets unrelated changes by', () => {
+    const table = ask(
+      ask(ask(ask([], 'first', 'a'), 'second', 'ab'), 'third', 'b'),
+      'unrelated',
+      'c',
+    );
+    expect(queueOf(table)).toEqual({
+      first: [],
+      second: ['first'],
+      third: ['second'],
+      unrelated: [],
+    });
+    expect(queueOf(ask(table, 'first', '', 2))).toEqual({
+      second: [],
+      third: ['second'],
+      unrelated: [],
+    });
+  });
+
+  it('lets a holder that needs more go ahead of those that wait for it', () => {
+    const table = ask(ask(ask([], 'holder', 'a'), 'waiter', 'ab'), 'holder', 'ab', 2);
+    expect(queueOf(table)).toEqual({ holder: [], waiter: ['holder'] });
+  });
+
+  it('ignores a request that a later one has overtaken', () => {
+    const table = ask([], 'change', 'ab', 2);
+    expect(ask(table, 'change', 'a', 1)).toBe(table);
+  });
+
+  it('never gives a key to two changes, and serves every change in the end', () => {
+    const requests = fc.array(fc.subarray([...'abcde'], { minLength: 1 }), { maxLength: 20 });
+    fc.assert(
+      fc.property(requests, fc.nat(), (wanted, choice) => {
+        let table = wanted.reduce<LockTable>(
+          (sofar, keys, index) => ask(sofar, `c${index}`, keys.join('')),
+          [],
+        );
+        while (table.length > 0) {
+          const held = table.flatMap((claim) => claim.held);
+          expect(held).toHaveLength(new Set(held).size);
+          const granted = table.filter(({ behind }) => behind.length === 0);
+          expect(granted[0]).toBe(table[0]);
+          table = without(table, granted[choice % granted.length]!.change);
+        }
+      }),
+      { seed: 7, numRuns: 200 },
+    );
+  });
+});

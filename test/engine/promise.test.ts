@@ -1,0 +1,169 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { PHASES } from '../../model/phase.ts';
+import type { Step } from '../../model/step.ts';
+import type { Task } from '../../workflows/engine/tasks.ts';
+import { MISHAPS, Toy, type Mishap, type ToyStep } from './toy.ts';
+
+const RUNS = { seed: 20_261_225, numRuns: 400 };
+
+const graphs = fc
+  .array(
+    fc.record({
+      phase: fc.nat(2),
+      needs: fc.array(fc.nat(), { maxLength: 2 }),
+      sort: fc.constantFrom('plain', 'plain', 'plain', 'purchase', 'irreversible'),
+      lane: fc.nat(2),
+      isGrouped: fc.boolean(),
+      verify: fc.boolean(),
+    }),
+    { minLength: 1, maxLength: 8 },
+  )
+  .map((drawn) =>
+    drawn
+      .toSorted((a, b) => a.phase - b.phase)
+      .map(({ phase, needs, sort, lane, isGrouped, verify }, index): ToyStep => ({
+        id: `s${index}`,
+        phase: PHASES[phase],
+        needs: index === 0 ? [] : [...new Set(needs.map((need) => `s${need % index}`))],
+        action: sort === 'purchase' ? 'purchase' : 'write',
+        reversibility: sort === 'irreversible' ? 'irreversible' : 'reversible',
+        lanes: [`lane${lane}`],
+        batch: `lane${lane}`,
+        writeBatch: 3,
+        group: isGrouped ? 'alike' : undefined,
+        verify,
+      })),
+  );
+
+const luck = (mishaps: readonly Mishap[], maxLength: number) =>
+  fc.record({
+    mishaps: fc.array(fc.option(fc.constantFrom(...mishaps), { nil: undefined }), { maxLength }),
+    choices: fc.array(fc.nat(), { minLength: 1 }),
+  });
+
+function start(steps: ToyStep[], drawn: { mishaps: (Mishap | undefined)[]; choices: number[] }) {
+  const toy = new Toy(steps, { soak: '0s' });
+  const mishaps = [...drawn.mishaps];
+  let turn = 0;
+  toy.mishapFor = () => mishaps.shift();
+  toy.choose = (count) => drawn.choices[turn++ % drawn.choices.length]! % count;
+  toy.beforeTask = (task) => checkRules(toy, task);
+  return toy.approve();
+}
+
+/** Judged by the vendor's true state at the moment that the engine acts. */
+function checkRules(toy: Toy, task: Task) {
+  if (task.type === 'lock' && task.request.keys.length === 0) expect(toy.pending).toEqual([]);
+  if (task.type !== 'write') return;
+  const plan = toy.state.plan!.steps;
+  const valueOf = (step: Step) => toy.valueOf(step.fact);
+  const isOurs = (step: Step) => toy.sent.some(({ fact }) => fact === step.fact);
+
+  for (const call of task.write.steps) {
+    const step = plan.find(({ id }) => id === call.id)!;
+    expect(toy.state.locks).toMatchObject({ keys: expect.arrayContaining(step.locks), behind: [] });
+    expect(toy.pending.filter(({ fact }) => fact === step.fact)).toEqual([]);
+    const rivals = plan.filter((other) => {
+      const run = toy.state.runs[other.id];
+      return run?.status === 'sending' && run.attempt?.id !== task.attempt;
+    });
+    expect(rivals.flatMap(({ lanes }) => lanes)).not.toContain(step.lanes![0]);
+
+    const phase = PHASES.indexOf(step.phase);
+    const needs = (a: Step, b: Step) => a.needs.some((need) => need.step === b.id && !need.canary);
+    if (call.direction === 'do') {
+      const earlier = plan.filter(
+        (other) => needs(step, other) || PHASES.indexOf(other.phase) < phase,
+      );
+      expect(earlier.filter((other) => valueOf(other) !== 'after')).toEqual([]);
+    } else {
+      const later = plan.filter(
+        (other) => needs(other, step) || PHASES.indexOf(other.phase) > phase,
+      );
+      expect(later.filter((other) => isOurs(other) && valueOf(other) !== 'before')).toEqual([]);
+      expect(step.reversibility).not.toBe('irreversible');
+    }
+  }
+}
+
+describe('the promise', () => {
+  it('holds for any plan, any mishaps, any order of events and a cancel at any time', () => {
+    const endings = new Set<string>();
+    const cancelAfter = fc.option(fc.nat(40), { freq: 2 });
+    fc.assert(
+      fc.property(
+        graphs,
+        luck(MISHAPS, 10),
+        cancelAfter,
+        fc.nat(12),
+        (steps, drawn, cancel, preset) => {
+          const toy = start(steps, drawn);
+          toy.facts.set(`s${preset}`, 'after');
+          if (cancel !== null) {
+            let turns = 0;
+            toy.run(() => turns++ >= cancel).command({ type: 'cancel' });
+          }
+          const { state, remains } = toy.run().view;
+          endings.add(state);
+
+          const changed = steps.filter(
+            ({ id }) => id !== `s${preset}` && toy.valueOf(id) === 'after',
+          );
+          expect(toy.sent.filter(({ fact }) => fact === `s${preset}`)).toEqual([]);
+          for (const { id } of steps.filter(({ action }) => action === 'purchase')) {
+            const orders = toy.sent.filter(({ fact, value }) => fact === id && value === 'after');
+            expect(orders.length).toBeLessThanOrEqual(1);
+          }
+          if (state === 'completed') {
+            expect(steps.filter(({ id }) => toy.valueOf(id) !== 'after')).toEqual([]);
+          } else if (state === 'needs-attention') {
+            expect(toy.state.locks.keys).toHaveLength(steps.length);
+            for (const { id } of changed) expect(remains.join()).toContain(`: ${id}.`);
+          } else {
+            expect(state).toMatch(/^(rolled-back|cancelled)$/);
+            expect(changed).toEqual([]);
+          }
+        },
+      ),
+      RUNS,
+    );
+    expect([...endings].sort()).toEqual([
+      'cancelled',
+      'completed',
+      'needs-attention',
+      'rolled-back',
+    ]);
+  });
+
+  it('ends completed after passing mishaps, unless an order is in doubt', () => {
+    const passing = MISHAPS.filter((mishap) => !mishap.startsWith('refused'));
+    fc.assert(
+      fc.property(graphs, luck(passing, 2), (steps, drawn) => {
+        const { state, attention } = start(steps, drawn).run().view;
+        if (state !== 'completed')
+          expect(attention?.reasons.join()).toContain('may have been placed');
+      }),
+      RUNS,
+    );
+  });
+
+  it('can always be finished or abandoned once the vendor behaves', () => {
+    const ways = fc.constantFrom('retry', 'abandon');
+    fc.assert(
+      fc.property(graphs, luck(MISHAPS, 10), ways, (steps, drawn, resolution) => {
+        const toy = start(steps, drawn).run();
+        fc.pre(toy.view.state === 'needs-attention');
+        const wasGoingBack = toy.state.stage === 'rolling-back';
+        toy.mishapFor = () => undefined;
+        toy.command({ type: 'resolve', resolution }).run();
+
+        // Nothing undoes an irreversible step that landed though the vendor had refused it.
+        const isStuck = toy.view.attention?.reasons.join().includes('cannot be undone');
+        const onRetry = wasGoingBack ? 'rolled-back' : 'completed';
+        if (!isStuck) expect(toy.view.state).toBe(resolution === 'abandon' ? 'abandoned' : onRetry);
+      }),
+      { ...RUNS, numRuns: 150 },
+    );
+  });
+});

@@ -1,0 +1,243 @@
+/** A toy vendor and a driver with a clock of its own, for running the engine with no Temporal. */
+import type { Command } from '../../model/command.ts';
+import { assemblePlan } from '../../model/planning/assemble.ts';
+import { Draft, type StepSpec } from '../../model/planning/draft.ts';
+import type { Operation } from '../../model/providers/index.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import { endsOf, fingerprint } from '../../model/work.ts';
+import type { Batch, Outcome, Pinned, Reading, Watch, Write } from '../../model/work.ts';
+import { alarmOf, begin, next, type Event } from '../../workflows/engine/index.ts';
+import type { ChangeState } from '../../workflows/engine/state.ts';
+import { tasksOf, type Task } from '../../workflows/engine/tasks.ts';
+import { viewOf } from '../../workflows/engine/view.ts';
+
+export const TIMING = {
+  requestTimeout: 30,
+  sendWithin: 40,
+  settle: 100,
+  statusLag: 50,
+  recovery: 200,
+  patience: 500,
+  poll: 10,
+};
+
+export const MISHAPS = [
+  'late',
+  'refused',
+  'refused-yet-landed',
+  'lost',
+  'lost-yet-landed',
+  'lost-yet-late',
+  'ignored',
+  'throttled',
+  'frozen-worker',
+] as const;
+export type Mishap = (typeof MISHAPS)[number];
+
+export type ToyStep = Omit<Partial<StepSpec>, 'needs'> & { id: string; needs?: string[] };
+
+export interface Landing {
+  fact: string;
+  value: 'before' | 'after';
+  at: number;
+}
+
+export function toySpec({ id, needs = [], ...rest }: ToyStep): StepSpec {
+  const fact = rest.fact ?? id;
+  return {
+    id,
+    kind: 'toy',
+    phase: 'cutover',
+    summary: id,
+    fact,
+    subject: fact,
+    before: 'before',
+    after: 'after',
+    locks: [id],
+    ...rest,
+    needs: needs.map((step) => ({ step: `1/${step}`, why: 'it must' })),
+  };
+}
+
+export class Toy {
+  now = 1000;
+  state: ChangeState;
+  /** The vendor's true state. A fact that is not here reads `before`. */
+  readonly facts = new Map<string, Reading['position']>();
+  readonly problems = new Map<string, string[]>();
+  /** Writes that the vendor has and has yet to carry out. */
+  pending: Landing[] = [];
+  readonly sent: Landing[] = [];
+  readonly landed: Landing[] = [];
+  mishapFor: (fact: string, value: string) => Mishap | undefined = () => undefined;
+  /** Picks which of the tasks under way finishes next. */
+  choose: (count: number) => number = () => 0;
+  beforeTask: (task: Task) => void = () => undefined;
+
+  constructor(
+    public steps: ToyStep[],
+    private readonly settings: Partial<ChangeRequest> = {},
+  ) {
+    const submission = { id: 'toy', request: this.request(), submittedBy: 'tester' };
+    this.state = begin(submission, this.now);
+  }
+
+  get view() {
+    return viewOf(this.state);
+  }
+
+  valueOf(fact: string) {
+    return this.facts.get(fact) ?? 'before';
+  }
+
+  /** The state goes through JSON and is frozen, so impure or unserialisable code fails at once. */
+  tell(event: Event) {
+    const frozen = JSON.parse(JSON.stringify(this.state), (_key, value) => Object.freeze(value));
+    this.state = next(frozen, event, { now: this.now });
+  }
+
+  command(command: object) {
+    this.tell({ type: 'command', command: { by: 'tester', ...command } as Command });
+    return this;
+  }
+
+  approve() {
+    this.run();
+    return this.command({ type: 'approve', digest: this.state.plan?.digest });
+  }
+
+  /** Runs until only a person or the world could move the change on. */
+  run(until: () => boolean = () => false) {
+    for (let turns = 0; turns < 20_000; turns += 1) {
+      if (until()) return this;
+      const tasks = [...tasksOf(this.state).values()].map((describe) => describe());
+      const due = tasks.filter((task) => task.type !== 'watch' || this.hasNews(task.watch));
+      const task = due[this.choose(due.length)];
+      if (task) {
+        this.beforeTask(task);
+        this.perform(task);
+        this.passTime(this.now + 1);
+        continue;
+      }
+      const deadlines = tasks.flatMap((each) => (each.type === 'watch' ? each.watch.steps : []));
+      const wake = Math.min(
+        alarmOf(this.state, this.now - 1) ?? Infinity,
+        ...deadlines.map(({ newsFrom = Infinity }) => newsFrom),
+        ...this.pending.map(({ at }) => at),
+      );
+      if (wake === Infinity) return this;
+      this.passTime(Math.max(wake, this.now));
+      this.tell({ type: 'tick' });
+      this.passTime(this.now + 1);
+    }
+    throw new Error(`The engine never came to rest: ${JSON.stringify(this.view)}`);
+  }
+
+  private passTime(to: number) {
+    this.now = to;
+    for (const landing of this.pending.filter(({ at }) => at <= to)) {
+      this.facts.set(landing.fact, landing.value);
+      this.landed.push(landing);
+    }
+    this.pending = this.pending.filter(({ at }) => at > to);
+  }
+
+  private request(): ChangeRequest {
+    return {
+      title: 'Toy',
+      operations: [{ kind: 'toy' } as unknown as Operation],
+      ...this.settings,
+    };
+  }
+
+  private plan(pinned?: Pinned) {
+    const request = this.request();
+    const draft = new Draft(0, 'toy', request.operations[0]!, pinned);
+    for (const step of this.steps) draft.add(toySpec(step));
+    const timing = { toy: TIMING };
+    return assemblePlan({ request, drafts: [draft], timing, pinned: pinned?.steps ?? [] });
+  }
+
+  private read({ steps }: Batch): Record<string, Reading> {
+    const readingOf = (fact: string) => ({
+      position: this.valueOf(fact),
+      problems: this.problems.get(`${fact} ${this.valueOf(fact)}`),
+    });
+    return Object.fromEntries(steps.map(({ id, subject }) => [id, readingOf(String(subject))]));
+  }
+
+  private hasNews(watch: Watch) {
+    const readings = this.read(watch);
+    return watch.steps.some(
+      ({ id, known, newsFrom = Infinity }) =>
+        this.now >= newsFrom || fingerprint(readings[id]!) !== known,
+    );
+  }
+
+  private perform(task: Task) {
+    switch (task.type) {
+      case 'plan':
+        return this.tell({ type: 'planned', plan: this.plan() });
+      case 'review': {
+        const readings = Object.assign({}, ...task.review.checks.map((batch) => this.read(batch)));
+        return this.tell({ type: 'reviewed', plan: this.plan(task.review.pinned), readings });
+      }
+      case 'watch':
+        return this.tell({ type: 'read', at: this.now, readings: this.read(task.watch) });
+      case 'write':
+        return this.tell({
+          type: 'written',
+          attempt: task.attempt,
+          outcomes: this.write(task.write),
+        });
+      case 'lock':
+        this.tell({ type: 'locks-sent', serial: task.request.serial });
+        return this.tell({ type: 'locks-answered', serial: task.request.serial, behind: [] });
+    }
+  }
+
+  private write({ steps, sendBy }: Write): Record<string, Outcome> {
+    const outcomes: Record<string, Outcome> = {};
+    for (const { id, subject, direction } of steps) {
+      const fact = String(subject);
+      const { source, target } = endsOf(direction);
+      const outcome: Outcome | undefined =
+        this.valueOf(fact) === source
+          ? this.send(fact, target as Landing['value'], sendBy)
+          : { result: 'stale' };
+      if (outcome) outcomes[id] = outcome;
+    }
+    return outcomes;
+  }
+
+  private send(fact: string, value: Landing['value'], sendBy: number): Outcome | undefined {
+    const mishap = this.mishapFor(fact, value);
+    const reason = `It was ${mishap}.`;
+    if (mishap === 'throttled') return { result: 'deferred', reason };
+    this.sent.push({ fact, value, at: this.now });
+    const landAt = (at: number) => this.pending.push({ fact, value, at });
+    const lastMoment = this.now + TIMING.settle - 1;
+    switch (mishap) {
+      case undefined:
+      case 'late':
+        landAt(mishap ? lastMoment : this.now);
+        return { result: 'accepted' };
+      case 'ignored':
+        return { result: 'accepted' };
+      case 'refused-yet-landed':
+        landAt(this.now);
+        return { result: 'refused', reason };
+      case 'refused':
+        return { result: 'refused', reason };
+      case 'lost-yet-landed':
+      case 'lost-yet-late':
+        landAt(mishap === 'lost-yet-late' ? lastMoment : this.now);
+        return { result: 'unknown', reason };
+      case 'lost':
+        return { result: 'unknown', reason };
+      case 'frozen-worker':
+        landAt(sendBy + TIMING.requestTimeout + TIMING.settle - 1);
+        return undefined;
+    }
+  }
+}
