@@ -16,7 +16,6 @@ import { bold, dim, green } from '../text.ts';
 
 /** Slow enough to watch. */
 const SETTLE_MS = 700;
-const STORY_TIMEOUT_MS = 180_000;
 
 export async function demo(): Promise<number> {
   const failed = await runProcess(async (lifetime, stopping) => {
@@ -25,7 +24,10 @@ export async function demo(): Promise<number> {
       dim('A real Temporal server and a simulated vendor, in a scratch folder on this machine.'),
     ]);
     const stage = await setStage(lifetime, stopping);
-    return Promise.race([tellAll(stage), lifetime.failure()]);
+    return Promise.race([tellAll(stage), lifetime.failure()]).catch((error: unknown) => {
+      if (!stage.signal.aborted) throw error;
+      return undefined;
+    });
   });
   if (failed === undefined) throw new UserError('The demo was stopped before its end.');
   if (failed.length > 0) throw new UserError(`These did not end as told: ${failed.join(', ')}.`);
@@ -47,8 +49,7 @@ async function setStage(lifetime: Lifetime, stopping: AbortSignal): Promise<Stag
       print([dim(sentence)]);
     },
   });
-  const timeout = AbortSignal.timeout(STORY_TIMEOUT_MS * stories.length);
-  const signal = AbortSignal.any([stopping, outputClosed, timeout]);
+  const signal = AbortSignal.any([stopping, outputClosed]);
   return { netsaga: new Netsaga({ url, token }), simulator, signal };
 }
 
