@@ -1,0 +1,131 @@
+/** The promise, as checks of the simulator's state. Each answers with what is wrong, if anything. */
+import type { Progress } from '../../model/change.ts';
+import type { JsonObject } from '../../model/json.ts';
+import { resolve } from '../../model/references.ts';
+import { isFinal, type State } from '../../model/states.ts';
+import type { Step } from '../../model/step.ts';
+import { differences, edited, sharedBy } from './facts.ts';
+import type { Evidence } from './run.ts';
+import type { Trial } from './trials.ts';
+
+/** The statuses that claim to know whether a step is in effect. */
+const CLAIMS: Partial<Record<Progress['status'], boolean>> = {
+  done: true,
+  skipped: true,
+  kept: true,
+  pending: false,
+  undone: false,
+};
+
+export function judge(evidence: Evidence): string[] {
+  const checks = [ending, network, account, stop, purchases, lateWrites, harms];
+  return checks.flatMap((check) => check(evidence));
+}
+
+function allowedEndings({ scenario, strike }: Trial): State[] {
+  const usual = scenario.refuses ? 'rolled-back' : 'completed';
+  if (!strike) return [usual];
+  const { isLogin, isValidation, isPurchase } = scenario.vendor;
+  const { fault, request } = strike;
+  // An order that never shows may yet have been placed. One whose reply was lost is found.
+  if (fault === 'error-before' && isPurchase?.(request)) return ['needs-attention'];
+  if (fault !== 'refused') return [usual];
+  if (request.isWrite) return ['rolled-back', 'needs-attention'];
+  if (isLogin?.(request)) return ['needs-attention'];
+  return isValidation?.(request) ? ['refused', 'needs-attention'] : [usual];
+}
+
+function ending({ trial, change, hasFired }: Evidence): string[] {
+  const allowed = allowedEndings(hasFired ? trial : { scenario: trial.scenario });
+  if (allowed.includes(change.state)) return [];
+  const why = change.attention?.reasons ?? change.cause ?? change.difference ?? change.waiting;
+  return [`It is ${change.state}, not ${allowed.join(' or ')}: ${JSON.stringify(why ?? '')}`];
+}
+
+function network({ trial: { scenario }, change, truth, before }: Evidence): string[] {
+  const facts = truth.facts();
+  const done = edited(before, scenario.done);
+  switch (change.state) {
+    case 'completed':
+      return differences(facts, done);
+    case 'rolled-back': {
+      const hasKept = change.progress.some(({ status }) => status === 'kept');
+      return differences(facts, hasKept ? edited(before, scenario.kept ?? {}) : before);
+    }
+    case 'refused':
+      return differences(facts, before);
+    default: {
+      // Halfway, whatever the change was never meant to alter must still be so.
+      const constant = sharedBy(before, done);
+      return differences(sharedBy(facts, constant), constant);
+    }
+  }
+}
+
+function account({ change, truth }: Evidence): string[] {
+  const progressOf = (id: string): Progress | undefined =>
+    change.progress.find(({ step }) => step === id);
+  const outputsOf = (id: string): JsonObject | undefined =>
+    progressOf(id)?.outputs as JsonObject | undefined;
+  const writes = (change.plan?.steps ?? []).filter(
+    ({ action }) => action === 'write' || action === 'purchase',
+  );
+  const hasBegun = ({ id }: Step): boolean =>
+    !['pending', 'undone'].includes(progressOf(id)?.status ?? 'pending');
+
+  return writes.flatMap((step) => {
+    // Of the steps on one fact, only the last that has begun can be read from the network.
+    const chain = writes.filter(({ fact }) => fact === step.fact);
+    if (step !== (chain.findLast(hasBegun) ?? chain[0])) return [];
+    const isInPlace = truth.isInPlace({
+      ...step,
+      subject: resolve(step.subject, outputsOf),
+      before: resolve(step.before, outputsOf),
+      after: resolve(step.after, outputsOf),
+    });
+    const status = progressOf(step.id)?.status ?? 'pending';
+    const remainder = change.remains.find((line) => line.includes(step.summary));
+    const truly = `"${step.summary}" is ${isInPlace ? '' : 'not '}in place`;
+
+    if (CLAIMS[status] === !isInPlace) return [`${truly}, but its status is ${status}.`];
+    if (!isInPlace && remainder && !remainder.startsWith('Check by hand')) {
+      return [`${truly}, but the change says: ${remainder}`];
+    }
+    const isOwed = isInPlace && status !== 'skipped' && change.state !== 'completed';
+    return isOwed && !remainder ? [`${truly}, but is not listed under what remains.`] : [];
+  });
+}
+
+function stop({ change, locksNotHeld }: Evidence): string[] {
+  if (change.state !== 'needs-attention') return [];
+  const { reasons = [], waysOut = [] } = change.attention ?? {};
+  return [
+    ...locksNotHeld.map((key) => `It has stopped without holding the lock on ${key}.`),
+    ...(reasons.length > 0 && waysOut.length > 0 ? [] : ['It gives no reason, or no way out.']),
+  ];
+}
+
+function purchases({ trial: { scenario }, truth, requests }: Evidence): string[] {
+  const { buys = 0, vendor } = scenario;
+  const bought = truth.bought?.() ?? 0;
+  const orders = requests.map(({ request }) => request).filter((sent) => vendor.isPurchase?.(sent));
+  // Only these two answers prove that the vendor did not take the order.
+  const mayHaveCounted = orders.filter(({ status }) => status !== 429 && status !== 401);
+  const distinct = new Set(mayHaveCounted.map(({ path, body }) => JSON.stringify([path, body])));
+  return [
+    ...(bought > buys ? [`It bought ${bought}, not ${buys}.`] : []),
+    ...(distinct.size < mayHaveCounted.length ? ['An order was sent again, unasked.'] : []),
+  ];
+}
+
+function lateWrites({ change, requests, haltedAt, changedAfter }: Evidence): string[] {
+  const sent = requests
+    .filter(({ request }) => request.isWrite && request.time > haltedAt)
+    .map(({ place }) => `It wrote after it had halted: ${place}.`);
+  const hasLandedLate = isFinal(change.state) && changedAfter > haltedAt;
+  return hasLandedLate ? [...sent, 'A write landed after the change had ended.'] : sent;
+}
+
+function harms({ truth }: Evidence): string[] {
+  return truth.harms().map((harm) => `Harm: ${harm}`);
+}

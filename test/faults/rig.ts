@@ -1,0 +1,97 @@
+/** Many simulators behind one worker, since starting a worker costs more than a run does. */
+import { randomUUID } from 'node:crypto';
+import { Context } from '@temporalio/activity';
+import type { Client } from '@temporalio/client';
+import { NativeConnection, Worker } from '@temporalio/worker';
+import { createActivities, type Activities } from '../../activities/index.ts';
+import { startApi } from '../../client/api/server.ts';
+import { Netsaga } from '../../client/sdk/index.ts';
+import { configSchema } from '../../model/config.ts';
+import type { LockRequest } from '../../model/locks.ts';
+import { workflowIdOf } from '../../model/temporal.ts';
+import { startSimulator, type Simulator, type WorldInput } from '../../simulator/index.ts';
+import { dataConverter } from '../../worker/codec.ts';
+import { connect } from '../../worker/connection.ts';
+import { EMBEDDED_NAMESPACE } from '../../worker/embedded/server.ts';
+import type { Lifetime } from '../../worker/lifetime.ts';
+import { createLogger } from '../../worker/log.ts';
+import { installRuntime } from '../../worker/runtime.ts';
+import { temporalAddress, workflowCode } from '../support/temporal.ts';
+
+const SETTLE_MS = 150;
+const POLL = '100ms';
+
+export interface Rig {
+  netsaga: Netsaga;
+  temporal: Client;
+  taskQueue: string;
+  /** A simulator for this change alone, with vendor clients that have yet to log in. */
+  simulate(lifetime: Lifetime, change: string, world: WorldInput): Promise<Simulator>;
+}
+
+/** Every simulator makes the same ids, so each run's locks are kept apart from the others'. */
+export function lockKeyOf(change: string, key: string): string {
+  return `${change}/${key}`;
+}
+
+export async function startRig(lifetime: Lifetime): Promise<Rig> {
+  const logger = createLogger('silent');
+  const taskQueue = `sweep-${randomUUID()}`;
+  const token = randomUUID();
+  const target = { address: temporalAddress(), namespace: EMBEDDED_NAMESPACE, taskQueue };
+  const byWorkflow = new Map<string, Activities>();
+
+  const temporal = await connect(target);
+  lifetime.add(temporal.connection);
+  installRuntime(logger);
+  const worker = await Worker.create({
+    connection: lifetime.add(await NativeConnection.connect({ address: target.address })),
+    namespace: target.namespace,
+    taskQueue,
+    workflowBundle: { code: workflowCode() },
+    activities: routed(byWorkflow),
+    dataConverter,
+  });
+  const stopped = worker.run();
+  lifetime.add({ close: () => (worker.shutdown(), stopped) });
+  const { url } = lifetime.add(
+    await startApi({ client: temporal, taskQueue, token, logger, port: 0, patienceMs: 30_000 }),
+  );
+
+  return {
+    netsaga: new Netsaga({ url, token }),
+    temporal,
+    taskQueue,
+    async simulate(run, change, world) {
+      const simulator = run.add(await startSimulator({ world, settleMs: SETTLE_MS }));
+      const accounts = Object.entries(simulator.config().accounts).map(([name, account]) => [
+        name,
+        { ...account, timing: { ...(account.timing as object), poll: POLL } },
+      ]);
+      const config = configSchema.parse({ accounts: Object.fromEntries(accounts) });
+      byWorkflow.set(workflowIdOf(change), run.add(createActivities(config.accounts)).activities);
+      run.add({ close: async () => void byWorkflow.delete(workflowIdOf(change)) });
+      return simulator;
+    },
+  };
+}
+
+/** The real activities, each call going to those of the run whose workflow made it. */
+function routed(byWorkflow: Map<string, Activities>): object {
+  const accountless = createActivities({}).activities;
+  const route =
+    (name: keyof Activities) =>
+    (...args: unknown[]): unknown => {
+      const workflowId = Context.current().info.workflowExecution?.workflowId ?? '';
+      return Reflect.apply((byWorkflow.get(workflowId) ?? accountless)[name], undefined, args);
+    };
+  const names = Object.keys(accountless) as (keyof Activities)[];
+  return {
+    ...Object.fromEntries(names.map((name) => [name, route(name)])),
+    requestLocks: (request: LockRequest) =>
+      accountless.requestLocks({
+        ...request,
+        keys: request.keys.map((key) => lockKeyOf(request.change, key)),
+      }),
+  };
+}
