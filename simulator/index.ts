@@ -2,14 +2,16 @@ import { z } from 'zod';
 import { FaultInjector, type FaultRule, type InjectedFault } from './core/faults.ts';
 import { RequestLog, type LoggedRequest, type RequestListener } from './core/request-log.ts';
 import { Scheduler } from './core/scheduler.ts';
-import { startServer } from './core/server.ts';
+import { startServer, type ListenOptions, type RunningServer } from './core/server.ts';
 import { timingFor } from './core/timing.ts';
 import type { Vendor } from './core/vendor.ts';
 import { createVendors, worldSchema, type VendorControls, type World } from './vendors.ts';
 
 export { faults, type Fault, type FaultRule, type InjectedFault } from './core/faults.ts';
 export type { LoggedRequest, RequestListener } from './core/request-log.ts';
+export type * from './aci/index.ts';
 export type * from './megaport/index.ts';
+export type { ListenOptions, RunningServer } from './core/server.ts';
 export { worldSchema, type World, type WorldInput } from './vendors.ts';
 
 export const defaultWorld: World = worldSchema.parse({});
@@ -45,6 +47,8 @@ export interface Simulator extends VendorControls {
   inject: (rule: FaultRule) => InjectedFault;
   /** The listener is awaited before each request is handled. Returns the way to unsubscribe. */
   onRequest: (listener: RequestListener) => () => void;
+  /** Serves the same vendors on one more port, as another member of a cluster would. */
+  listen: (options?: ListenOptions) => Promise<RunningServer>;
   close: () => Promise<void>;
 }
 
@@ -54,12 +58,19 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const injector = new FaultInjector();
   const log = new RequestLog();
   const vendors = createVendors(world, {
+    settleMs: pace.settleMs,
     statusLagMs: pace.statusLagMs,
     afterSettle: (effect) => {
       scheduler.after(pace.settleMs, effect);
     },
   });
-  const server = await startServer({ port, pace, vendors, scheduler, injector, log });
+  const servers: RunningServer[] = [];
+  const listen: Simulator['listen'] = async (where) => {
+    const started = await startServer({ ...where, pace, vendors, scheduler, injector, log });
+    servers.push(started);
+    return started;
+  };
+  const server = await listen({ port });
 
   const fromEachVendor = (pick: (vendor: Vendor) => unknown): unknown =>
     Object.fromEntries(Object.entries(vendors).map(([name, vendor]) => [name, pick(vendor)]));
@@ -76,9 +87,10 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     idle: () => scheduler.idle(),
     inject: (rule) => injector.inject(rule),
     onRequest: (listener) => log.subscribe(listener),
-    close: () => {
+    listen,
+    close: async () => {
       scheduler.stop();
-      return server.close();
+      await Promise.all(servers.map((each) => each.close()));
     },
   };
 }

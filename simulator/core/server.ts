@@ -8,8 +8,14 @@ import type { Scheduler } from './scheduler.ts';
 import type { Pace } from './timing.ts';
 import type { Route, Vendor, VendorRequest } from './vendor.ts';
 
-export interface ServerParts {
-  port: number;
+export interface ListenOptions {
+  /** Default 0: any free port. */
+  port?: number;
+  /** Serves HTTPS with this key and certificate, both PEM. */
+  tls?: { key: string; cert: string };
+}
+
+export interface ServerParts extends ListenOptions {
   pace: Pace;
   vendors: Record<string, Vendor>;
   scheduler: Scheduler;
@@ -42,6 +48,7 @@ function toVendorRequest({ method, url, params, headers, body }: FastifyRequest)
     query: new URLSearchParams(query.join('?')),
     headers,
     body: parseBody(body),
+    raw: { url, body: typeof body === 'string' ? body : '' },
   };
 }
 
@@ -51,8 +58,8 @@ async function closed(socket: Socket): Promise<void> {
 
 /** Serves every vendor's routes on one loopback port. */
 export async function startServer(parts: ServerParts): Promise<RunningServer> {
-  const { port, pace, vendors, scheduler, injector, log } = parts;
-  const app = fastify({ forceCloseConnections: true, exposeHeadRoutes: false });
+  const { port = 0, tls, pace, vendors, scheduler, injector, log } = parts;
+  const app = fastify({ https: tls ?? null, forceCloseConnections: true, exposeHeadRoutes: false });
 
   // Bodies arrive as text, so that each vendor refuses a malformed one in its own words.
   app.removeAllContentTypeParsers();
@@ -77,7 +84,11 @@ export async function startServer(parts: ServerParts): Promise<RunningServer> {
           return ending.body ?? '';
         }
         reply.hijack();
-        if (ending === 'reset' && !socket.destroyed) socket.resetAndDestroy();
+        if (ending === 'reset' && !socket.destroyed) {
+          // Only a bare TCP socket can send a reset.
+          if (tls) socket.destroy();
+          else socket.resetAndDestroy();
+        }
         await closed(socket);
         return undefined;
       });

@@ -9,11 +9,14 @@ export interface VendorRequest {
   headers: IncomingHttpHeaders;
   /** Parsed JSON, or the raw text when the body is not JSON. */
   body: unknown;
+  /** The path with its query, and the body, exactly as they were sent: what a signature covers. */
+  raw: { url: string; body: string };
 }
 
 export interface Reply {
   status: number;
   headers?: Record<string, string>;
+  /** Sent as JSON, unless it is a string. */
   body?: unknown;
 }
 
@@ -60,6 +63,7 @@ export interface Vendor<Controls = unknown> {
 }
 
 export interface VendorContext {
+  settleMs: number;
   statusLagMs: number;
   /** Runs an effect one settle from now. */
   afterSettle: (effect: () => void) => void;

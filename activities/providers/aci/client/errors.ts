@@ -1,0 +1,47 @@
+/** What APIC's errors mean. Its codes are its own, and its web server answers in HTML. */
+import { z } from 'zod';
+import { VendorError, type ErrorClass } from '../../../errors.ts';
+import type { HttpReply } from '../../../http/exchange.ts';
+import { classOf, isSuccess, jsonOf, quote } from '../../../http/replies.ts';
+
+const attributes = z.object({ code: z.string(), text: z.string() });
+const errorSchema = z.object({
+  imdata: z.tuple([z.object({ error: z.object({ attributes }) })], z.unknown()),
+});
+
+/** Someone made the object first. Nothing was applied, and the next look will find theirs. */
+const ALREADY_EXISTS = '103';
+const ALREADY_IN_PROGRESS = '202';
+
+export interface Asked {
+  vendor: string;
+  isWrite: boolean;
+  secrets: (string | undefined)[];
+}
+
+/** Undefined for a reply that reports no error. */
+export function errorIn(
+  reply: HttpReply,
+  { vendor, isWrite, secrets }: Asked,
+): VendorError | undefined {
+  const error = errorSchema.safeParse(jsonOf(reply)).data?.imdata[0].error.attributes;
+  if (isSuccess(reply) && !error) return undefined;
+
+  const { status, text } = reply;
+  const said = error?.text ?? /<title>(.*?)<\/title>/is.exec(text)?.[1] ?? text;
+  const words = `${status} "${quote(said, secrets)}"${error ? `, code ${quote(error.code, [])}` : ''}`;
+  const errorClass = classify(reply, error?.code, isWrite);
+  const message =
+    errorClass === 'denied'
+      ? `${vendor} denied access (${words}): check the account's credentials and the user's privileges.`
+      : `${vendor} answered ${words}.`;
+  return new VendorError(errorClass, message, { status });
+}
+
+function classify(reply: HttpReply, code: string | undefined, isWrite: boolean): ErrorClass {
+  if (reply.status === 403) return 'denied';
+  if (code === ALREADY_EXISTS) return 'passing';
+  // A page from the web server says nothing about what APIC did.
+  const isInDoubt = code === undefined || code === ALREADY_IN_PROGRESS;
+  return isWrite && isInDoubt && reply.status !== 401 ? 'unknown' : classOf(reply, isWrite);
+}

@@ -1,0 +1,51 @@
+/** Distinguished names. Each is built from other DNs that APIC listed, never from what was typed. */
+
+/** A slash inside brackets, which nest, is part of a name. */
+export function rnsOf(dn: string): string[] {
+  const rns: string[] = [];
+  let depth = 0;
+  for (const piece of dn.split('/')) {
+    rns.push(depth > 0 ? `${rns.pop() ?? ''}/${piece}` : piece);
+    depth += piece.split('[').length - piece.split(']').length;
+  }
+  return rns;
+}
+
+export function parentOf(dn: string): string {
+  return rnsOf(dn).slice(0, -1).join('/');
+}
+
+/** What the last RN holds in brackets: a relation's target, a pool's name, a block's first VLAN. */
+export function keyOf(dn: string): string {
+  return /\[(.*?)\](?:-.*)?$/.exec(rnsOf(dn).at(-1) ?? '')?.[1] ?? '';
+}
+
+/** `web` for `uni/infra/attentp-web`, and `shop/store/web` for an EPG. */
+export function nameOf(dn: string): string {
+  const names = rnsOf(dn).map((rn) => rn.slice(rn.indexOf('-') + 1));
+  return dn.startsWith('uni/tn-') ? names.slice(1).join('/') : keyOf(dn) || (names.at(-1) ?? '');
+}
+
+export function aaepDomainDn(aaep: string, domain: string): string {
+  return `${aaep}/rsdomP-[${domain}]`;
+}
+
+export function epgDomainDn(epg: string, domain: string): string {
+  return `${epg}/rsdomAtt-[${domain}]`;
+}
+
+export function bindingDn(epg: string, path: string): string {
+  return `${epg}/rspathAtt-[${path}]`;
+}
+
+export function blockDn(pool: string, vlan: number): string {
+  return `${pool}/from-[vlan-${vlan}]-to-[vlan-${vlan}]`;
+}
+
+export function vlanOf(encap = ''): number {
+  return Number(encap.replace('vlan-', ''));
+}
+
+export function isVmmDomain(dn: string): boolean {
+  return dn.startsWith('uni/vmmp-');
+}

@@ -1,0 +1,86 @@
+import { parentOf, vlanOf } from '../dn.ts';
+import type { Mo } from '../objects.ts';
+
+export interface Block {
+  dn: string;
+  from: number;
+  to: number;
+  /** Whether APIC hands these VLANs out itself, so that no static binding may take one. */
+  isDynamic: boolean;
+}
+
+/** A fabric's policy: as it was read, or as it would be after some writes. */
+export class Fabric {
+  private readonly objects = new Map<string, Mo>();
+  private readonly byClass = new Map<string, Map<string, Mo>>();
+  private readonly byParent = new Map<string, Map<string, Mo>>();
+
+  constructor(objects: Iterable<Mo>) {
+    for (const mo of objects) this.put(mo);
+  }
+
+  copy(): Fabric {
+    return new Fabric(this.objects.values());
+  }
+
+  get(dn: string): Mo | undefined {
+    return this.objects.get(dn);
+  }
+
+  all(...classNames: string[]): Mo[] {
+    return classNames.flatMap((className) => [...(this.byClass.get(className)?.values() ?? [])]);
+  }
+
+  children(dn: string, className?: string): Mo[] {
+    const children = [...(this.byParent.get(dn)?.values() ?? [])];
+    return className ? children.filter((mo) => mo.className === className) : children;
+  }
+
+  /** Where the relations of one class beneath `dn` point. */
+  targets(dn: string, className: string): string[] {
+    return this.children(dn, className).flatMap(({ attributes }) => attributes.tDn ?? []);
+  }
+
+  /** The objects that have a relation of one class to `dn`. */
+  sources(dn: string, className: string): string[] {
+    return this.all(className).flatMap((mo) => (mo.attributes.tDn === dn ? parentOf(mo.dn) : []));
+  }
+
+  poolOf(domain: string): string | undefined {
+    return this.targets(domain, 'infraRsVlanNs').find((pool) => this.get(pool));
+  }
+
+  blocksOf(pool = ''): Block[] {
+    return this.children(pool, 'fvnsEncapBlk').map(
+      ({ dn, attributes: { from, to, allocMode } }) => ({
+        dn,
+        from: vlanOf(from),
+        to: vlanOf(to),
+        isDynamic: allocMode === 'inherit' ? pool.endsWith('-dynamic') : allocMode === 'dynamic',
+      }),
+    );
+  }
+
+  /** The block of the domain's pool that holds the VLAN. */
+  blockFor(domain: string, vlan: number): Block | undefined {
+    return this.blocksOf(this.poolOf(domain)).find(({ from, to }) => from <= vlan && vlan <= to);
+  }
+
+  put(mo: Mo): void {
+    this.objects.set(mo.dn, mo);
+    shelf(this.byClass, mo.className).set(mo.dn, mo);
+    shelf(this.byParent, parentOf(mo.dn)).set(mo.dn, mo);
+  }
+
+  remove(dn: string): void {
+    this.byClass.get(this.get(dn)?.className ?? '')?.delete(dn);
+    this.byParent.get(parentOf(dn))?.delete(dn);
+    this.objects.delete(dn);
+  }
+}
+
+function shelf(index: Map<string, Map<string, Mo>>, key: string): Map<string, Mo> {
+  const found = index.get(key) ?? new Map<string, Mo>();
+  index.set(key, found);
+  return found;
+}

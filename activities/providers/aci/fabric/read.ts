@@ -1,0 +1,54 @@
+/** Reads the access policy chain, in the same few requests whatever the size of the change. */
+import { CONFIG, type ApicApi } from '../api.ts';
+import type { Mo } from '../objects.ts';
+import { Fabric } from './fabric.ts';
+
+export const DOMAINS = ['physDomP', 'l3extDomP', 'vmmDomP'];
+
+/** From a leaf's port to its AAEP, and on to the AAEP's domains. */
+const ACCESS = [
+  'infraNodeBlk',
+  'infraRsAccPortP',
+  'infraHPortS',
+  'infraPortBlk',
+  'infraRsAccBaseGrp',
+  'infraRsAttEntP',
+  'infraAttEntityP',
+  'infraRsDomP',
+];
+const POOLS = ['infraRsVlanNs', 'fvnsVlanInstP', 'fvnsEncapBlk', 'infraSetPol'];
+const EPGS = ['fvAEPg', 'fvRsDomAtt', 'infraRsFuncToEpg'];
+
+export async function readAccess(api: ApicApi): Promise<Fabric> {
+  return new Fabric(await api.beneath('uni/infra', ACCESS));
+}
+
+export interface Extras {
+  /** The reverse relations beneath each domain, which name everything that uses it. */
+  domainUsers?: boolean;
+  /** Every port, port channel and vPC, whether or not it has a binding. */
+  paths?: boolean;
+}
+
+export async function readFabric(api: ApicApi, { domainUsers, paths }: Extras): Promise<Fabric> {
+  const lists = await Promise.all([
+    domainUsers ? readDomainChildren(api) : [],
+    paths ? api.all('fabricPathEp') : [],
+    api.beneath('uni', [...ACCESS, ...DOMAINS, ...POOLS, ...EPGS]),
+    api.all('fvRsPathAtt', CONFIG),
+  ]);
+  return new Fabric(lists.flat());
+}
+
+async function readDomainChildren(api: ApicApi): Promise<Mo[]> {
+  const domains = await api.beneath('uni', DOMAINS, { 'rsp-subtree': 'children' });
+  return domains.flatMap(({ dn, children = [] }) =>
+    children
+      .flatMap((child) => Object.entries(child))
+      .map(([className, { attributes }]) => ({
+        className,
+        attributes,
+        dn: `${dn}/${attributes.rn ?? ''}`,
+      })),
+  );
+}

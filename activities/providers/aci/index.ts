@@ -1,0 +1,23 @@
+import type { AciAccount, AciOperation } from '../../../model/providers/aci.ts';
+import type { Connection } from '../../provider.ts';
+import { ApicApi } from './api.ts';
+import { Cluster } from './client/cluster.ts';
+import { inventory } from './inventory.ts';
+import { plan } from './planning/index.ts';
+import { kinds } from './steps/index.ts';
+
+export function connectAci(name: string, account: AciAccount): Connection<AciOperation> {
+  const cluster = new Cluster(name, account);
+  return {
+    timing: account.timing,
+    open(visit) {
+      const api = new ApicApi(cluster, visit);
+      return {
+        plan: (drafts) => plan(api, drafts),
+        inventory: () => inventory(api),
+        kinds: kinds(api),
+      };
+    },
+    close: () => cluster.close(),
+  };
+}

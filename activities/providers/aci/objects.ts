@@ -1,0 +1,49 @@
+/** APIC's managed objects: on the wire, in a listing, and as the value of a step. */
+import { z } from 'zod';
+
+export type Attributes = Record<string, string>;
+
+/** An object's settings and the objects beneath it, as APIC takes them in a POST. */
+export type Config = { attributes: Attributes; children?: Element[] };
+
+/** One object on the wire, under the name of its class. */
+export type Element = Record<string, Config>;
+
+export const configSchema: z.ZodType<Config> = z.object({
+  attributes: z.record(z.string(), z.string()),
+  children: z
+    .array(
+      z.record(
+        z.string(),
+        z.lazy(() => configSchema),
+      ),
+    )
+    .optional(),
+});
+
+export interface Mo extends Config {
+  className: string;
+  dn: string;
+}
+
+/** On everything that netsaga creates, by APIC's convention for saying which tool owns an object. */
+export const OUR_ANNOTATION = 'orchestrator:netsaga';
+
+/** Enough to create the object again, from a `config-only` read. What is unset is left out. */
+export function configOf({ attributes, children }: Mo): Config {
+  const settings = Object.entries(attributes).filter(
+    ([key, value]) =>
+      !['dn', 'rn', 'status', 'tDn'].includes(key) && !['', 'unknown'].includes(value),
+  );
+  return { attributes: Object.fromEntries(settings), ...(children && { children }) };
+}
+
+/** Compares only what `wanted` declares, and not the labels, which APIC and other tools rewrite. */
+export function differences(actual: Config, wanted: Config): string[] {
+  return Object.entries(wanted.attributes).flatMap(([key, value]) => {
+    const is = actual.attributes[key] ?? '';
+    return is === value || ['annotation', 'userdom'].includes(key)
+      ? []
+      : `${key} is "${is}", not "${value}"`;
+  });
+}

@@ -1,0 +1,52 @@
+/** Whether everything works once the whole change is made. */
+import type { Draft } from '../../../../model/planning/draft.ts';
+import { keyOf, nameOf } from '../dn.ts';
+import { clashesOf, gapIn } from '../fabric/flaws.ts';
+import { OUR_ANNOTATION } from '../objects.ts';
+import { listOf } from '../words.ts';
+import type { Edit, Outcome } from './projection.ts';
+
+export function checkEdits(outcome: Outcome): void {
+  const losses = outcome.widest.lossesIn(outcome.final);
+  for (const draft of new Set(outcome.edits.map((edit) => edit.draft))) {
+    const own = outcome.edits.filter((edit) => edit.draft === draft);
+    const deletions = own.filter(({ action }) => action === 'delete');
+    checkNewBindings(draft, own, outcome);
+    checkDependents(draft, deletions, losses);
+    warnOfOtherOwners(draft, deletions, outcome);
+  }
+}
+
+function checkNewBindings(draft: Draft, edits: Edit[], { final }: Outcome): void {
+  const gaps = new Map<string, { advice: string; names: string[] }>();
+  for (const use of edits.flatMap(({ dn }) => final.use(dn) ?? [])) {
+    for (const { problem, advice } of clashesOf(final, use)) draft.block(problem, advice);
+    const gap = gapIn(final, use);
+    if (!gap) continue;
+    const names = gaps.get(gap.problem)?.names ?? [];
+    gaps.set(gap.problem, { advice: gap.advice, names: [...names, use.name] });
+  }
+  for (const [problem, { advice, names }] of gaps) {
+    draft.block(`${listOf(names)} would not work. ${problem}`, advice);
+  }
+}
+
+function checkDependents(draft: Draft, deletions: Edit[], losses: Map<string, string[]>): void {
+  const needed = deletions.filter(({ dn }) => losses.has(dn));
+  const [first] = needed;
+  if (!first) return;
+  const names = listOf(needed.flatMap(({ dn }) => losses.get(dn) ?? []));
+  draft.block(`Domain ${nameOf(keyOf(first.dn))} is still needed by ${names}.`, first.advice);
+}
+
+function warnOfOtherOwners(draft: Draft, deletions: Edit[], { live }: Outcome): void {
+  const owners = deletions
+    .map(({ dn }) => live.fabric.get(dn)?.attributes.annotation ?? '')
+    .filter(
+      (annotation) => annotation.startsWith('orchestrator:') && annotation !== OUR_ANNOTATION,
+    );
+  if (owners.length === 0) return;
+  draft.warn(
+    `Some of what this deletes is annotated ${listOf(owners)}. Remove it there too, or that tool may put it back.`,
+  );
+}

@@ -1,0 +1,68 @@
+/**
+ * Each operation says which objects should come and go. The result of them all is then checked as a
+ * whole, so that one operation may rely on another wherever it stands in the file.
+ */
+import type { Draft } from '../../../../model/planning/draft.ts';
+import type { AciOperation } from '../../../../model/providers/aci.ts';
+import type { ApicApi } from '../api.ts';
+import { readFabric } from '../fabric/read.ts';
+import { planAddVlan } from './add-vlan.ts';
+import { checkEdits } from './checks.ts';
+import { planAttachDomain, planDetachDomain } from './domains.ts';
+import { Catalogue, Lookup } from './lookup.ts';
+import { planMigrateDomain } from './migrate-domain.ts';
+import { planMoveBindings } from './move-bindings.ts';
+import { checkOverlaps } from './overlaps.ts';
+import { Editor, Projection, type Planning, type Stage } from './projection.ts';
+import { addSteps } from './steps.ts';
+
+/** What names one object goes before what takes "all of them". */
+const PLANNING_ORDER: AciOperation['kind'][] = [
+  'aci.attach-domain',
+  'aci.add-vlan',
+  'aci.move-bindings',
+  'aci.migrate-domain',
+  'aci.detach-domain',
+];
+
+export async function plan(api: ApicApi, drafts: Draft<AciOperation>[]): Promise<void> {
+  const live = await readFabric(api, { domainUsers: true, paths: true });
+  const projection = new Projection(live);
+  const catalogue = new Catalogue(live);
+
+  const stages = new Map<Draft, Stage[]>();
+  for (const draft of drafts.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const planning = {
+      draft,
+      fabric: projection.fabric,
+      find: new Lookup(catalogue, draft),
+      edit: new Editor(projection, draft),
+    };
+    stages.set(draft, planOne(planning, draft.operation));
+  }
+
+  const outcome = projection.outcome();
+  checkEdits(outcome);
+  checkOverlaps(outcome);
+  addSteps(outcome, drafts, stages);
+}
+
+/** Operations with `after` arrive in an order that respects it, and keep that order. */
+function rankOf({ operation }: Draft<AciOperation>): number {
+  return operation.after?.length ? PLANNING_ORDER.length : PLANNING_ORDER.indexOf(operation.kind);
+}
+
+function planOne(planning: Planning, operation: AciOperation): Stage[] {
+  switch (operation.kind) {
+    case 'aci.attach-domain':
+      return planAttachDomain(planning, operation);
+    case 'aci.detach-domain':
+      return planDetachDomain(planning, operation);
+    case 'aci.migrate-domain':
+      return planMigrateDomain(planning, operation);
+    case 'aci.add-vlan':
+      return planAddVlan(planning, operation);
+    case 'aci.move-bindings':
+      return planMoveBindings(planning, operation);
+  }
+}

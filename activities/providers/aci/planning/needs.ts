@@ -1,0 +1,46 @@
+/** The order between operations, worked out from what each VLAN relies on. */
+import type { Edit, Outcome } from './projection.ts';
+
+export interface Prerequisite {
+  edit: Edit;
+  why: string;
+}
+
+/** For each edit, the edits of other operations that must come first. */
+export function prerequisites({
+  edits,
+  editOf,
+  live,
+  widest,
+  final,
+}: Outcome): Map<Edit, Prerequisite[]> {
+  const found = new Map<Edit, Prerequisite[]>();
+  const made = (action: Edit['action'], dns: string[]): Edit[] =>
+    dns.flatMap((dn) => editOf(dn) ?? []).filter((edit) => edit.action === action);
+  const order = (firsts: Edit[], thens: Edit[], why: string): void => {
+    for (const then of thens) {
+      const foreign = firsts.filter(({ draft }) => draft !== then.draft);
+      if (foreign.length > 0)
+        found.set(then, [...(found.get(then) ?? []), ...foreign.map((edit) => ({ edit, why }))]);
+    }
+  };
+
+  for (const edit of edits) {
+    const use = edit.action === 'create' ? final.use(edit.dn) : undefined;
+    if (use) {
+      order(made('create', final.linksOf(use)), [edit], 'it carries the VLAN');
+      const rivals = widest.rivalsOf(use).map(({ rival }) => rival.dn);
+      order(made('delete', rivals), [edit], 'the two bindings cannot exist together');
+    }
+    if (edit.successor) order(made('create', [edit.successor]), [edit], 'it takes over');
+  }
+
+  for (const use of live.uses) {
+    const detachments = made('delete', live.linksOf(use));
+    if (detachments.length === 0) continue;
+    if (final.use(use.dn))
+      order(made('create', final.linksOf(use)), detachments, 'it takes over the VLANs');
+    else order(made('delete', [use.dn]), detachments, 'the binding relies on the domain');
+  }
+  return found;
+}

@@ -1,0 +1,22 @@
+/** Wording that plans, guards and the inventory share. */
+import { vlanOf } from './dn.ts';
+import type { Attributes } from './objects.ts';
+
+const MAX_NAMED = 10;
+
+export function listOf(names: string[], joiner: 'and' | 'or' = 'and'): string {
+  const unique = [...new Set(names)];
+  const more = unique.length - MAX_NAMED;
+  const shown = more > 1 ? [...unique.slice(0, MAX_NAMED), `${more} more`] : unique;
+  const type = joiner === 'and' ? 'conjunction' : 'disjunction';
+  return new Intl.ListFormat('en-GB', { type }).format(shown);
+}
+
+/** `VLAN 110`, or `native VLAN 110`. */
+export function describeVlan({ encap, mode = 'regular' }: Attributes): string {
+  return `${mode === 'regular' ? '' : `${mode} `}VLAN ${vlanOf(encap)}`;
+}
+
+export function describeRange({ from, to }: { from: number; to: number }): string {
+  return from === to ? String(from) : `${from}-${to}`;
+}

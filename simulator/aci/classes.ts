@@ -1,0 +1,190 @@
+/** The part of APIC's class model that the simulator knows. */
+import { refusal } from './replies.ts';
+
+export interface Property {
+  /** What it reads as until it is set. */
+  initial: string;
+  /** A list of values, or the pattern of any but the empty one. */
+  accepts: string[] | RegExp;
+}
+
+export interface ClassModel {
+  /** The format of its relative name. The properties in braces are its naming properties. */
+  rn: string;
+  /** Empty for a class that any object may hold. */
+  parents: string[];
+  properties: Record<string, Property>;
+  /** The classes that a relation's `tDn` may name. */
+  targets?: string[];
+  /** Only APIC makes and deletes it. */
+  isSystem?: boolean;
+}
+
+const matching = (accepts: RegExp, initial = ''): Property => ({ initial, accepts });
+const oneOf = (initial: string, ...others: string[]): Property => ({
+  initial,
+  accepts: [initial, ...others],
+});
+
+const anything = matching(/^/);
+const name = matching(/^[\w.:-]{1,64}$/);
+const descr = matching(/^[\w\\!#$%()*,./:;@ {|}~?&+-]{1,128}$/);
+const number = matching(/^\d+$/, '1');
+const no = oneOf('no', 'yes');
+const immediacy = oneOf('lazy', 'immediate');
+const encap = matching(/^(unknown|vlan-([1-9]\d{0,2}|[1-3]\d{3}|40[0-8]\d|409[0-4]))$/, 'unknown');
+const named = { name, nameAlias: matching(/^[\w.-]{1,63}$/), ownerKey: descr, ownerTag: descr };
+const described = { ...named, descr };
+const deployment = {
+  encap,
+  primaryEncap: encap,
+  instrImedcy: immediacy,
+  mode: oneOf('regular', 'native', 'untagged'),
+};
+
+function object(rn: string, parents: string[], properties: ClassModel['properties']): ClassModel {
+  const labels = {
+    annotation: matching(/^[\w.:-]{1,128}$/),
+    userdom: matching(/^[\w.:-]{1,1024}$/, ':all:'),
+  };
+  return { rn, parents, properties: { ...labels, ...properties } };
+}
+
+function relation(rn: string, parents: string[], targets: string[], more = {}): ClassModel {
+  return { ...object(rn, parents, { tDn: anything, ...more }), targets };
+}
+
+function system(rn: string, parents: string[], ...properties: string[]): ClassModel {
+  const own = Object.fromEntries(properties.map((property) => [property, anything]));
+  return { rn, parents, properties: own, isSystem: true };
+}
+
+const DOMAINS = ['physDomP', 'l3extDomP', 'vmmDomP'];
+const GROUPS = ['infraAccPortGrp', 'infraAccBndlGrp'];
+
+const classes: Record<string, ClassModel> = {
+  polUni: object('uni', ['topRoot'], {}),
+  infraInfra: object('infra', ['polUni'], {}),
+  infraSetPol: object('settings', ['infraInfra'], {
+    domainValidation: no,
+    validateOverlappingVlans: no,
+  }),
+  fvnsVlanInstP: object('vlanns-[{name}]-{allocMode}', ['infraInfra'], {
+    ...described,
+    allocMode: oneOf('dynamic', 'static'),
+  }),
+  fvnsEncapBlk: object('from-[{from}]-to-[{to}]', ['fvnsVlanInstP'], {
+    ...described,
+    from: encap,
+    to: encap,
+    allocMode: oneOf('inherit', 'static', 'dynamic'),
+    role: oneOf('external', 'internal'),
+  }),
+  physDomP: object('phys-{name}', ['polUni'], named),
+  l3extDomP: object('l3dom-{name}', ['polUni'], named),
+  vmmProvP: object('vmmp-{vendor}', ['polUni'], { vendor: name }),
+  vmmDomP: object('dom-{name}', ['vmmProvP'], named),
+  infraRsVlanNs: relation('rsvlanNs', DOMAINS, ['fvnsVlanInstP']),
+  infraAttEntityP: object('attentp-{name}', ['infraInfra'], described),
+  infraRsDomP: relation('rsdomP-[{tDn}]', ['infraAttEntityP'], DOMAINS),
+  infraGeneric: object('gen-{name}', ['infraAttEntityP'], described),
+  infraRsFuncToEpg: relation('rsfuncToEpg-[{tDn}]', ['infraGeneric'], ['fvAEPg'], deployment),
+
+  infraFuncP: object('funcprof', ['infraInfra'], {}),
+  infraAccPortGrp: object('accportgrp-{name}', ['infraFuncP'], described),
+  infraAccBndlGrp: object('accbundle-{name}', ['infraFuncP'], {
+    ...described,
+    lagT: oneOf('link', 'node'),
+  }),
+  infraRsAttEntP: relation('rsattEntP', GROUPS, ['infraAttEntityP']),
+  infraAccPortP: object('accportprof-{name}', ['infraInfra'], described),
+  infraHPortS: object('hports-{name}-typ-{type}', ['infraAccPortP'], {
+    ...described,
+    type: oneOf('range', 'ALL'),
+  }),
+  infraPortBlk: object('portblk-{name}', ['infraHPortS'], {
+    ...described,
+    fromCard: number,
+    toCard: number,
+    fromPort: number,
+    toPort: number,
+  }),
+  infraRsAccBaseGrp: relation('rsaccBaseGrp', ['infraHPortS'], GROUPS),
+  infraNodeP: object('nprof-{name}', ['infraInfra'], described),
+  infraLeafS: object('leaves-{name}-typ-{type}', ['infraNodeP'], {
+    ...described,
+    type: oneOf('range', 'ALL'),
+  }),
+  infraNodeBlk: object('nodeblk-{name}', ['infraLeafS'], { name, from_: number, to_: number }),
+  infraRsAccPortP: relation('rsaccPortP-[{tDn}]', ['infraNodeP'], ['infraAccPortP']),
+
+  fvTenant: object('tn-{name}', ['polUni'], { ...described, name: matching(/^[\w.-]{1,63}$/) }),
+  fvAp: object('ap-{name}', ['fvTenant'], described),
+  fvAEPg: object('epg-{name}', ['fvAp'], described),
+  fvRsBd: object('rsbd', ['fvAEPg'], { tnFvBDName: name }),
+  fvRsDomAtt: relation('rsdomAtt-[{tDn}]', ['fvAEPg'], DOMAINS, {
+    encap,
+    primaryEncap: encap,
+    instrImedcy: immediacy,
+    resImedcy: oneOf('lazy', 'immediate', 'pre-provision'),
+    classPref: oneOf('encap', 'useg'),
+  }),
+  fvRsPathAtt: relation('rspathAtt-[{tDn}]', ['fvAEPg'], ['fabricPathEp'], {
+    ...deployment,
+    descr,
+  }),
+  l3extOut: object('out-{name}', ['fvTenant'], described),
+  l3extRsL3DomAtt: relation('rsl3DomAtt', ['l3extOut'], ['l3extDomP']),
+  tagTag: { rn: 'tagKey-{key}', parents: [], properties: { key: name, value: descr } },
+  tagAnnotation: {
+    rn: 'annotationKey-[{key}]',
+    parents: [],
+    properties: { key: name, value: descr },
+  },
+
+  fabricInst: object('fabric', ['polUni'], {}),
+  configExportP: object('configexp-{name}', ['fabricInst'], {
+    ...described,
+    adminSt: oneOf('untriggered', 'triggered'),
+    format: oneOf('json', 'xml'),
+    snapshot: no,
+    includeSecureFields: oneOf('yes', 'no'),
+    maxSnapshotCount: matching(/^(global-limit|[1-9]|10)$/, 'global-limit'),
+    targetDn: anything,
+  }),
+  configBackupStatusCont: system('backupst', ['polUni']),
+  configJobCont: system('jobs-[{name}]', ['configBackupStatusCont'], 'name'),
+  configJob: system('run-{name}', ['configJobCont'], 'name', 'operSt', 'fileName', 'details'),
+  configSnapshotCont: system('snapshots-[{name}]', ['configBackupStatusCont'], 'name'),
+  configSnapshot: system('snapshot-{name}', ['configSnapshotCont'], 'name', 'fileName'),
+
+  fabricTopology: system('topology', ['topRoot']),
+  fabricPod: system('pod-{id}', ['fabricTopology'], 'id'),
+  fabricNode: system('node-{id}', ['fabricPod'], 'id'),
+  topSystem: system('sys', ['fabricNode'], 'role', 'version'),
+  fabricPathEpCont: system('paths-{nodeId}', ['fabricPod'], 'nodeId'),
+  fabricProtPathEpCont: system('protpaths-{nodeIds}', ['fabricPod'], 'nodeIds'),
+  fabricExtPathEpCont: system('extpaths-{id}', ['fabricPathEpCont'], 'id'),
+  fabricPathEp: system(
+    'pathep-[{name}]',
+    ['fabricPathEpCont', 'fabricProtPathEpCont', 'fabricExtPathEpCont'],
+    'name',
+    'lagT',
+  ),
+
+  faultInst: system('fault-{code}', [], 'code', 'lc', 'severity', 'descr', 'changeSet'),
+  fvnsRtVlanNs: system('rtinfraVlanNs-[{tDn}]', ['fvnsVlanInstP'], 'tDn'),
+  infraRtDomP: system('rtdomP-[{tDn}]', DOMAINS, 'tDn'),
+  infraRtDomAtt: system('rtfvDomAtt-[{tDn}]', DOMAINS, 'tDn'),
+  extnwRtL3DomAtt: system('rtl3extL3DomAtt-[{tDn}]', DOMAINS, 'tDn'),
+  infraRtAttEntP: system('rtattEntP-[{tDn}]', ['infraAttEntityP'], 'tDn'),
+  fvRtFuncToEpg: system('rtinfraFuncToEpg-[{tDn}]', ['fvAEPg'], 'tDn'),
+};
+
+export const classNames = Object.keys(classes);
+
+export function modelOf(className: string): ClassModel {
+  const model = Object.hasOwn(classes, className) ? classes[className] : undefined;
+  if (!model) throw refusal(122, `unknown managed object class ${className}`);
+  return model;
+}

@@ -1,0 +1,104 @@
+/** The fabric's true state, and what other people and bad luck can do to it. */
+import { modelOf } from './classes.ts';
+import { hasOverlap } from './deployments.ts';
+import type { Effect, Fabric, Harm } from './fabric.ts';
+import type { Attributes } from './names.ts';
+import { epgDn, pathDn } from './populate.ts';
+import { Tree } from './tree.ts';
+
+/** Each configured object's attributes, by DN. */
+export type AciSnapshot = Record<string, Readonly<Attributes>>;
+
+export class AciControls {
+  readonly #fabric: Fabric;
+
+  constructor(fabric: Fabric) {
+    this.#fabric = fabric;
+  }
+
+  /** What clients' writes did, in order. */
+  get effects(): readonly Effect[] {
+    return this.#fabric.effects;
+  }
+
+  get harms(): readonly Harm[] {
+    return this.#fabric.harms;
+  }
+
+  /** The policy: everything that a client can configure, but for exports. */
+  snapshot(): AciSnapshot {
+    const policy = this.#fabric.tree
+      .all()
+      .filter(({ className }) => !modelOf(className).isSystem && className !== 'configExportP');
+    return Object.fromEntries(policy.map(({ dn, attributes }) => [dn, attributes]));
+  }
+
+  /** One object as a query would show it, with its `state` and `modTs`. */
+  object(dn: string): Attributes | undefined {
+    const mo = this.#fabric.view().get(dn);
+    return mo && { ...mo.attributes, modTs: mo.modTs };
+  }
+
+  /** The DN of a static binding, from names such as `shop/store/web` and `101/eth1/1`. */
+  bindingDn(epg: string, port: string): string {
+    return `${epgDn(epg)}/rspathAtt-[${pathDn(port)}]`;
+  }
+
+  /** The VLANs that work on a port, a port channel or both halves of a vPC, in order. */
+  vlansOn(port: string): number[] {
+    const [leaves = '', ...rest] = port.split('/');
+    const [first = [], ...others] = leaves
+      .split('-')
+      .map((leaf) =>
+        this.#fabric.deployments
+          .filter((each) => String(each.leaf) === leaf && each.port === rest.join('/'))
+          .flatMap(({ vlan, issues }) => (issues.length === 0 ? [vlan] : [])),
+      );
+    return first
+      .filter((vlan) => others.every((half) => half.includes(vlan)))
+      .sort((a, b) => a - b);
+  }
+
+  /** The DNs of the faults that are not clearing. */
+  faults(): string[] {
+    const { faults } = this.#fabric.resolution;
+    return faults.filter(({ attributes }) => attributes.lc === 'soaking').map(({ dn }) => dn);
+  }
+
+  /** The EPGs that reach a VLAN through two different pools. */
+  overlaps(): string[] {
+    const { tree } = this.#fabric;
+    return tree.all('fvAEPg').flatMap(({ dn }) => (hasOverlap(tree, dn) ? [dn] : []));
+  }
+
+  /** The file names of the configuration snapshots that have been taken. */
+  exports(): string[] {
+    return this.#fabric.tree
+      .all('configSnapshot')
+      .map(({ attributes }) => attributes.fileName ?? '');
+  }
+
+  /** Someone else creates or changes an object. */
+  put(dn: string, attributes: Attributes = {}): void {
+    const next = new Tree(this.#fabric.tree.all());
+    next.merge(dn, attributes);
+    this.#fabric.become(next);
+  }
+
+  /** Someone else deletes an object, and everything beneath it. */
+  remove(dn: string): void {
+    const next = new Tree(this.#fabric.tree.all());
+    next.remove(dn);
+    this.#fabric.become(next);
+  }
+
+  /** From now on the leaf raises F0467 for every VLAN on a port such as `101/eth1/2`. */
+  breakPort(port: string): void {
+    this.#fabric.brokenPorts.add(port);
+    this.#fabric.become(this.#fabric.tree);
+  }
+
+  failExports(fail = true): void {
+    this.#fabric.failsExports = fail;
+  }
+}

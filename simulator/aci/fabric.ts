@@ -1,0 +1,124 @@
+import { Lagged } from '../core/lagged.ts';
+import type { VendorContext } from '../core/vendor.ts';
+import { deploymentsOf, type Deployment } from './deployments.ts';
+import { resolve, withClearing, type Resolution } from './resolution.ts';
+import { Tree, type Mo } from './tree.ts';
+
+export interface Effect {
+  kind: 'created' | 'modified' | 'deleted';
+  dn: string;
+}
+
+/** What a careful client never causes. */
+export interface Harm {
+  /** A binding that worked has stopped; a VLAN that worked at the start is on no port any more. */
+  kind: 'binding-broken' | 'vlan-withdrawn';
+  epg: string;
+  vlan: number;
+}
+
+const works = ({ issues }: Deployment): boolean => issues.length === 0;
+const serviceOf = ({ epg, vlan }: Deployment): string => `${epg} ${vlan}`;
+const placeOf = ({ source, leaf, port }: Deployment): string => `${source} ${leaf} ${port}`;
+
+/** The configuration, which changes at once, and what APIC reports about it, which follows later. */
+export class Fabric {
+  readonly effects: Effect[] = [];
+  readonly harms: Harm[] = [];
+  /** Ports, as `101/eth1/4`, whose leaf fails every VLAN for a reason that no policy shows. */
+  readonly brokenPorts = new Set<string>();
+  failsExports = false;
+  tree: Tree;
+  deployments: Deployment[];
+  resolution: Resolution;
+  readonly #context: VendorContext;
+  readonly #reportedFaults: Lagged<Mo[]>;
+  readonly #firstServices: Set<string>;
+
+  constructor(tree: Tree, context: VendorContext) {
+    this.tree = tree;
+    this.deployments = deploymentsOf(tree);
+    this.resolution = resolve(tree, this.deployments);
+    this.#context = context;
+    this.#reportedFaults = new Lagged(this.resolution.faults, context.statusLagMs);
+    this.#firstServices = new Set(this.deployments.filter(works).map(serviceOf));
+  }
+
+  /** Everything that a query can see. */
+  view(): Tree {
+    const { states, reverseRelations } = this.resolution;
+    const configured = this.tree.all().map((mo) => {
+      if (!/^[a-z\d]+Rs/.test(mo.className)) return mo;
+      return { ...mo, attributes: { ...mo.attributes, state: states.get(mo.life) ?? 'unformed' } };
+    });
+    return new Tree([...configured, ...reverseRelations, ...this.#reportedFaults.read()]);
+  }
+
+  /** Takes in a client's write, and notes what it did. */
+  commit(next: Tree): void {
+    const { tree: previous, deployments } = this;
+    this.become(next);
+    this.#noteEffects(previous, next);
+    this.#noteHarms(deployments.filter(works));
+    for (const policy of next.all('configExportP')) {
+      if (policy.attributes.adminSt === 'triggered') this.#export(policy);
+    }
+  }
+
+  become(next: Tree): void {
+    this.tree = next;
+    this.deployments = deploymentsOf(next).map((each) =>
+      this.brokenPorts.has(`${each.leaf}/${each.port}`)
+        ? { ...each, issues: [...each.issues, 'insufficient-resources'] }
+        : each,
+    );
+    const resolution = resolve(next, this.deployments);
+    this.#context.afterSettle(() => {
+      const faults = withClearing(this.resolution.faults, resolution.faults);
+      this.resolution = { ...resolution, faults };
+      this.#reportedFaults.record(faults);
+    });
+  }
+
+  #noteEffects(previous: Tree, next: Tree): void {
+    for (const mo of next.all()) {
+      const old = previous.get(mo.dn);
+      if (old !== mo) this.effects.push({ kind: old ? 'modified' : 'created', dn: mo.dn });
+    }
+    for (const { dn } of previous.all()) {
+      if (!next.get(dn)) this.effects.push({ kind: 'deleted', dn });
+    }
+  }
+
+  #noteHarms(worked: Deployment[]): void {
+    const broken = new Set(this.deployments.filter((each) => !works(each)).map(placeOf));
+    const services = new Set(this.deployments.filter(works).map(serviceOf));
+    for (const each of worked) {
+      const { epg, vlan } = each;
+      const service = serviceOf(each);
+      if (broken.has(placeOf(each))) this.harms.push({ kind: 'binding-broken', epg, vlan });
+      else if (this.#firstServices.has(service) && !services.has(service)) {
+        this.harms.push({ kind: 'vlan-withdrawn', epg, vlan });
+      }
+    }
+  }
+
+  /** Every trigger starts another job, which is not listed until it ends. */
+  #export({ dn, attributes: { name = '', snapshot } }: Mo): void {
+    this.tree.merge(dn, { adminSt: 'untriggered' });
+    const run = `run-${new Date().toISOString().replaceAll(':', '-')}`;
+    const fileName = `ce2_${name}-${run}.tar.gz`;
+    const file = (container: string, rn: string, attributes: Record<string, string>): void => {
+      this.tree.merge(`uni/backupst/${container}-[${dn}]`);
+      this.tree.merge(`uni/backupst/${container}-[${dn}]/${rn}`, attributes);
+    };
+    this.#context.afterSettle(() => {
+      if (this.failsExports) {
+        file('jobs', run, { operSt: 'failed', details: 'No space left for the archive' });
+        return;
+      }
+      file('jobs', run, { operSt: 'success', details: 'Success', fileName });
+      if (snapshot === 'yes') file('snapshots', `snapshot-${run}`, { fileName });
+    });
+  }
+}

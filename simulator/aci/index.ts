@@ -1,0 +1,42 @@
+import type { Vendor, VendorContext } from '../core/vendor.ts';
+import { DEMO, Sessions } from './auth.ts';
+import { AciControls } from './controls.ts';
+import { Fabric } from './fabric.ts';
+import { populate } from './populate.ts';
+import { errorReply } from './replies.ts';
+import { objectRoutes, sessionRoutes } from './routes.ts';
+import type { AciWorld } from './world.ts';
+
+export type { AciControls, AciSnapshot } from './controls.ts';
+export { defaultAciWorld } from './default-world.ts';
+export { aciWorldSchema, type AciWorld, type AciWorldInput } from './world.ts';
+
+/** A timer can fire late on a busy machine. */
+const FAULT_MARGIN_MS = 50;
+
+export function createAci(world: AciWorld, context: VendorContext): Vendor<AciControls> {
+  const fabric = new Fabric(populate(world), context);
+  const sessions = new Sessions(world);
+  const { settleMs, statusLagMs } = context;
+  return {
+    routes: [...sessionRoutes(sessions), ...objectRoutes(fabric, world.maxObjectsPerReply)],
+    controls: new AciControls(fabric),
+    authorize: (request, route) => {
+      sessions.authorize(request, route);
+    },
+    expireSession: (request) => {
+      sessions.expire(request);
+    },
+    errorReply,
+    account: (url, timing) => ({
+      provider: 'aci',
+      controllers: [url],
+      username: DEMO,
+      password: DEMO,
+      requestsPerSecond: 200,
+      pageSize: Math.min(10_000, world.maxObjectsPerReply),
+      // A fault is raised one settle after its cause, and is reported one status lag after that.
+      timing: { ...timing, statusLag: `${Math.ceil(settleMs + statusLagMs) + FAULT_MARGIN_MS}ms` },
+    }),
+  };
+}
