@@ -58,7 +58,7 @@ async function planWith(
   );
 
   const timing = Object.fromEntries(used.map((name) => [name, accounts.connection(name).timing]));
-  const planned = assemblePlan({ request, drafts, timing, pinned: pinned?.steps ?? [] });
+  const planned = assemblePlan({ request, drafts, timing, pinned });
   if (gzipSync(JSON.stringify([request, planned])).length <= MAX_COMPRESSED_BYTES) return planned;
   return withBlocker(
     { ...planned, steps: [], notes: [], pins: [], pointOfNoReturn: null },

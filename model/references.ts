@@ -17,6 +17,13 @@ function isReference(value: JsonObject): value is Reference {
   return typeof value.$step === 'string' && typeof value.output === 'string';
 }
 
+/** The steps whose outputs a value refers to. */
+export function sourcesOf(value: Json | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(sourcesOf);
+  if (!isObject(value)) return [];
+  return isReference(value) ? [value.$step] : Object.values(value).flatMap(sourcesOf);
+}
+
 /** Fills in the references whose values are known, and leaves the others. */
 export function resolve(value: Json, outputsOf: OutputsOf): Json {
   if (Array.isArray(value)) return value.map((member) => resolve(member, outputsOf));

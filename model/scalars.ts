@@ -30,7 +30,7 @@ export function text(maxLength = 255): z.ZodType<string> {
 
 export function readInteger(typed: string, min: number, max: number): number | undefined {
   const value = Number(typed);
-  return /^\d+$/.test(typed) && value >= min && value <= max ? value : undefined;
+  return /^\d+(\.0+)?$/.test(typed) && value >= min && value <= max ? value : undefined;
 }
 
 export function integer(min: number, max: number): z.ZodType<number> {

@@ -2,7 +2,7 @@
 import { canonical, type Json, type JsonObject } from './json.ts';
 import type { Plan } from './plan.ts';
 import type { ChangeRequest } from './request.ts';
-import type { Step } from './step.ts';
+import type { Need, Step } from './step.ts';
 
 export type Direction = 'do' | 'undo';
 
@@ -113,6 +113,8 @@ export interface Pinned {
   /** Steps that are finished, or that have been written. */
   steps: Step[];
   outputs: Record<string, JsonObject>;
+  /** What the other steps need of those. A planner cannot see it any more, but a rollback must. */
+  needs: Record<string, Need[]>;
 }
 
 export interface Review {

@@ -50,7 +50,7 @@ export class HttpClient {
             )
           : new VendorError(
               'passing',
-              `${vendor} could not be reached at ${request.url.host}: ${error.message}.`,
+              `${vendor} could not be reached at ${request.url.host} (${error.message}): check the account's URLs, HTTPS_PROXY and the worker's network.`,
             );
       },
     );

@@ -9,9 +9,10 @@ import type { ChangeRequest } from '../request.ts';
 import type { Step } from '../step.ts';
 import type { Timing } from '../timing.ts';
 import { windowSpan } from '../window.ts';
+import type { Pinned } from '../work.ts';
 import { essenceOf } from './difference.ts';
 import type { Draft } from './draft.ts';
-import { factOf, orderSteps } from './order.ts';
+import { factOf, orderSteps, withNeeds } from './order.ts';
 import { sequenceNotes, sequenceOperations } from './sequence.ts';
 
 const DIGEST_LENGTH = 16;
@@ -21,13 +22,12 @@ export interface Parts {
   /** One for each operation, in the request's order. */
   drafts: Draft<Operation>[];
   timing: Record<string, Timing>;
-  /** Steps that have begun, which stay as they are. */
-  pinned: Step[];
+  pinned?: Pinned;
 }
 
 export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
   const blockers = [...drafts.flatMap((draft) => draft.blockers), ...contradictions(drafts)];
-  const steps = arrange(merge(pinned, drafts), drafts, blockers);
+  const steps = arrange(merge(drafts, pinned ?? { steps: [], needs: {} }), drafts, blockers);
   const soakMs = request.soak === undefined ? undefined : parseDuration(request.soak);
   const window = request.window && windowSpan(request.window);
   const terms = { window, soakMs, onFailure: request.onFailure ?? 'rollback' };
@@ -48,7 +48,7 @@ export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
   };
 }
 
-function merge(pinned: Step[], drafts: Draft[]): Step[] {
+function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {
   const begun = new Set(pinned.map((step) => step.id));
   const fresh = drafts.flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
   // A pinned step may have waited for a gate that the planner now has no use for.
@@ -57,7 +57,7 @@ function merge(pinned: Step[], drafts: Draft[]): Step[] {
     ...step,
     needs: step.needs.filter((need) => present.has(need.step) && !need.canary),
   }));
-  return [...kept, ...fresh];
+  return [...kept, ...fresh.map((step) => withNeeds(step, needs[step.id] ?? []))];
 }
 
 function arrange(steps: Step[], drafts: Draft<Operation>[], blockers: Blocker[]): Step[] {
@@ -84,7 +84,7 @@ function contradictions(drafts: Draft[]): Blocker[] {
   for (const draft of drafts) {
     for (const [fact, wanted] of draft.wants) {
       const key = factOf({ account: draft.account, fact });
-      const value = canonical(wanted);
+      const value = canonical(wanted.value);
       const other = first.get(key);
       if (!other) first.set(key, { draft, value });
       else if (other.value !== value || [other.draft, draft].every((each) => buys(each, fact))) {
@@ -104,8 +104,7 @@ function buys(draft: Draft, fact: string): boolean {
 }
 
 function wish(draft: Draft, fact: string): string {
-  const step = draft.steps.findLast((candidate) => candidate.fact === fact);
-  return `operation ${draft.index + 1} wants ${step ? `"${step.summary}"` : `${fact} as it is`}`;
+  return `operation ${draft.index + 1} wants ${draft.wants.get(fact)?.words ?? ''}`;
 }
 
 /** Which step is the canary depends on what is up just now, so it is no part of an approval. */

@@ -16,7 +16,7 @@ export class Draft<Operation = unknown> {
   readonly blockers: Blocker[] = [];
   readonly notes: Note[] = [];
   /** The value that the operation leaves each of its facts with. */
-  readonly wants = new Map<string, Json>();
+  readonly wants = new Map<string, { value: Json; words: string }>();
   /** What its names resolved to. Planning again starts from these, so a rename changes nothing. */
   pins: Json;
   /** How many operations `after` puts before this one, one after another. */
@@ -35,7 +35,8 @@ export class Draft<Operation = unknown> {
   add(spec: StepSpec): string {
     const step = this.stepOf(spec);
     this.steps.push(step);
-    if (step.action === 'write' || step.action === 'purchase') this.want(step.fact, step.after);
+    if (step.action === 'write' || step.action === 'purchase')
+      this.want(step.fact, step.after, `"${step.summary}"`);
     return step.id;
   }
 
@@ -59,8 +60,8 @@ export class Draft<Operation = unknown> {
   }
 
   /** Declares a fact that needs no step, so that no other operation may change it unnoticed. */
-  want(fact: string, value: Json): void {
-    this.wants.set(fact, value);
+  want(fact: string, value: Json, words = `${fact} as it is`): void {
+    this.wants.set(fact, { value, words });
   }
 
   block(problem: string, advice?: string): void {
@@ -77,6 +78,11 @@ export class Draft<Operation = unknown> {
 
   idOf(step: string): string {
     return `${this.index + 1}/${step}`;
+  }
+
+  /** The operation's steps that are finished, or that have been written. */
+  get begun(): Step[] {
+    return this.pinned?.steps.filter((step) => step.operation === this.index) ?? [];
   }
 
   /** Whether the change has finished this step, or written it. */

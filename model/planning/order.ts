@@ -1,11 +1,12 @@
 /** Puts steps in order, and adds the waits that the engine's rules ask of every provider. */
 import { PHASES } from '../phase.ts';
+import { sourcesOf } from '../references.ts';
 import type { Need, Step } from '../step.ts';
 
 export type Ordered = { steps: Step[] } | { cycle: Step[] };
 
 export function orderSteps(planned: Step[]): Ordered {
-  const sorted = sort(chainFacts(planned));
+  const sorted = sort(chainFacts(awaitOutputs(planned)));
   if ('cycle' in sorted) return sorted;
   // Both passes only make a step wait for an earlier one, so neither can close a cycle.
   return { steps: leadWithCanaries(holdIrreversible(sorted.steps)) };
@@ -18,6 +19,22 @@ export function withNeeds(step: Step, needs: Need[]): Step {
 
 export function factOf(step: Pick<Step, 'account' | 'fact'>): string {
   return `${step.account}/${step.fact}`;
+}
+
+/** An earlier phase has finished anyway, so only other sources need saying. */
+function awaitOutputs(steps: Step[]): Step[] {
+  const why = 'it uses what that step produces';
+  const phases = new Map(steps.map(({ id, phase }) => [id, PHASES.indexOf(phase)]));
+  return steps.map((step) => {
+    const sources = [...new Set(sourcesOf([step.subject, step.before, step.after]))];
+    const pending = sources.filter(
+      (id) => (phases.get(id) ?? Infinity) >= PHASES.indexOf(step.phase),
+    );
+    return withNeeds(
+      step,
+      pending.map((id) => ({ step: id, why })),
+    );
+  });
 }
 
 function chainFacts(steps: Step[]): Step[] {

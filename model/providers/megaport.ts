@@ -44,7 +44,7 @@ const location = text().describe("A location's name or id");
 const diversityZone = z.enum(['red', 'blue']);
 const lagPorts = integer(0, 8).describe('The number of ports in a LAG; 0 for a plain port');
 const term = scalar(`a term in months: ${TERMS.join(', ')}`, (typed) =>
-  TERMS.find((months) => String(months) === typed.replace(/\s*months?$/i, '')),
+  TERMS.find((months) => months === readInteger(typed.replace(/\s*months?$/i, ''), 1, 60)),
 );
 const vlan = scalar<number | 'untagged'>('a VLAN from 2 to 4093, or untagged', (typed) =>
   typed === 'untagged' ? typed : readInteger(typed, 2, 4093),

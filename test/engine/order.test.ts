@@ -3,6 +3,7 @@ import { depthsOf } from '../../model/operation.ts';
 import { assemblePlan } from '../../model/planning/assemble.ts';
 import { Draft } from '../../model/planning/draft.ts';
 import type { Operation } from '../../model/providers/index.ts';
+import { outputOf } from '../../model/references.ts';
 import { requestSchema } from '../../model/request.ts';
 import { toySpec, type ToyStep } from './toy.ts';
 
@@ -16,7 +17,7 @@ function planOf(...toys: ToyOperation[]) {
     for (const step of steps) draft.add(toySpec(step));
     return draft;
   });
-  return assemblePlan({ request: { title: 'Toy', operations }, drafts, timing: {}, pinned: [] });
+  return assemblePlan({ request: { title: 'Toy', operations }, drafts, timing: {} });
 }
 
 /** One line a step: what it is, and what it waits for. */
@@ -52,6 +53,11 @@ describe('the order of steps', () => {
       ...['a', 'b', 'c'].map((id) => ({ id, group: 'g' })),
     ];
     expect(graphOf({ steps })).toEqual(['1/off', '1/on < 1/off', '1/a', '1/b < 1/a', '1/c < 1/a']);
+  });
+
+  it('makes a step wait for the step whose output it uses', () => {
+    const steps = [{ id: 'use', after: { port: outputOf('1/make', 'uid') } }, { id: 'make' }];
+    expect(graphOf({ steps })).toEqual(['1/make', '1/use < 1/make']);
   });
 
   it('follows `after` within each phase, even through an operation with nothing to do', () => {

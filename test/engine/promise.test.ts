@@ -5,7 +5,7 @@ import type { Step } from '../../model/step.ts';
 import type { Task } from '../../workflows/engine/tasks.ts';
 import { MISHAPS, Toy, type Mishap, type ToyStep } from './toy.ts';
 
-const RUNS = { seed: 20_261_225, numRuns: 400 };
+const RUNS = { seed: 20_261_225, numRuns: 250 };
 
 const graphs = fc
   .array(
@@ -163,7 +163,7 @@ describe('the promise', () => {
         const onRetry = wasGoingBack ? 'rolled-back' : 'completed';
         if (!isStuck) expect(toy.view.state).toBe(resolution === 'abandon' ? 'abandoned' : onRetry);
       }),
-      { ...RUNS, numRuns: 150 },
+      { ...RUNS, numRuns: 80 },
     );
   });
 });

@@ -108,6 +108,16 @@ describe('the second look', () => {
     expect(writes(toy)).toEqual(['order', 'a', 'c']);
   });
 
+  it('remembers what a step needed of those that are done, which a planner cannot see', () => {
+    const toy = new Toy([move('a'), { id: 'b', needs: ['a'] }], { onFailure: 'hold' }).approve();
+    toy.facts.set('b', 'else');
+    toy.run().facts.delete('b');
+    toy.steps = [{ id: 'b' }, { id: 'c' }];
+    toy.command({ type: 'resolve', resolution: 'retry' }).run();
+    expect(toy.view.difference?.added).toEqual(['c']);
+    expect(toy.view.plan?.steps[1]).toMatchObject({ id: '1/b', needs: [{ step: '1/a' }] });
+  });
+
   it('rolls back when the new plan is rejected', () => {
     const toy = new Toy([order, move('a')]).approve();
     toy.run(() => toy.landed.length > 0).steps = [order, move('b')];

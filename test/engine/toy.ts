@@ -155,7 +155,7 @@ export class Toy {
     const draft = new Draft(0, 'toy', request.operations[0]!, pinned);
     for (const step of this.steps) draft.add(toySpec(step));
     const timing = { toy: TIMING };
-    return assemblePlan({ request, drafts: [draft], timing, pinned: pinned?.steps ?? [] });
+    return assemblePlan({ request, drafts: [draft], timing, pinned });
   }
 
   private read({ steps }: Batch): Record<string, Reading> {

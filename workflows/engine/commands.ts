@@ -63,6 +63,7 @@ function obstacleTo(state: ChangeState, resolution: Resolution): string | undefi
 }
 
 export function waysOut(state: ChangeState): Resolution[] {
+  if (!state.plan) return ['retry', 'abandon'];
   return RESOLUTIONS.filter((resolution) => !obstacleTo(state, resolution));
 }
 

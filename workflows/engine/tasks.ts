@@ -2,7 +2,7 @@
 import type { LockRequest } from '../../model/locks.ts';
 import { resolve } from '../../model/references.ts';
 import type { ChangeRequest } from '../../model/request.ts';
-import type { Step } from '../../model/step.ts';
+import type { Need, Step } from '../../model/step.ts';
 import type { Timing } from '../../model/timing.ts';
 import type { Batch, Review, StepCall, Watch, WatchedCall, Write } from '../../model/work.ts';
 import { isPinned, stepsToCheck } from './review.ts';
@@ -137,9 +137,12 @@ function reviewTask(state: ChangeState): Task {
       return produced ? [[id, produced]] : [];
     }),
   );
+  const isBehind = (need: Need): boolean => !need.canary && isPinned(runOf(state, need.step));
+  const remaining = stepsWhere(state, (run) => !isPinned(run));
+  const needs = Object.fromEntries(remaining.map((step) => [step.id, step.needs.filter(isBehind)]));
   const review = {
     request: state.request,
-    pinned: { pins: state.plan?.pins ?? [], steps, outputs },
+    pinned: { pins: state.plan?.pins ?? [], steps, outputs, needs },
     checks: groupBy(stepsToCheck(state), batchOf).map((group) => batchCall(state, group, callOf)),
   };
   return { type: 'review', review };

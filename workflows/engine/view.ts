@@ -37,6 +37,10 @@ function iso(time: number): string {
   return new Date(time).toISOString();
 }
 
+function inWords(time: number): string {
+  return `${iso(time).slice(0, 19).replace('T', ' ')} UTC`;
+}
+
 function progressOf(step: Step, run: Run): Progress {
   return {
     step: step.id,
@@ -75,9 +79,9 @@ function waitingFor(state: ChangeState): string | undefined {
         ? `Waiting for locks, behind ${state.locks.behind.join(', ')}.`
         : undefined;
     case 'scheduled':
-      return `The cutover waits for its window, which opens at ${iso(state.plan?.window?.opensAt ?? 0)}.`;
+      return `The cutover waits for its window, which opens at ${inWords(state.plan?.window?.opensAt ?? 0)}.`;
     case 'soaking':
-      return `Soaking until ${iso(soakEnd(state))}. Health is then read again, and cleanup goes ahead.`;
+      return `Soaking until ${inWords(soakEnd(state))}. Health is then read again, and cleanup goes ahead.`;
     case 'awaiting-confirmation':
       return 'What remains cannot be undone, so it waits for a confirmation.';
     case 'reviewing':
@@ -123,6 +127,7 @@ function effectOf(state: ChangeState, resolution: Resolution): string {
   const mayBuy = orders.length > 0 && state.stage !== 'rolling-back';
   switch (resolution) {
     case 'retry':
+      if (!state.plan) return 'Plan the change again.';
       return mayBuy
         ? 'Look again, and ORDER AGAIN if the vendor still shows no order.'
         : `Look again, send what is still needed, and ${goOn}.`;

@@ -27,6 +27,8 @@ export interface Target {
   members: { uid: Json; name: Json; term: number }[];
   locks: string[];
   home?: Home;
+  /** The step that waits for its light, once there is one. */
+  gate?: string;
 }
 
 /** A service's claim on a VLAN. */

@@ -54,7 +54,7 @@ function resolveTarget({ estate, names }: Planning, typed: string): Target | und
 
 /** The gate is added when the first move asks for it, so that an empty plan stays empty. */
 function gateOn(planning: Planning, target: Target): () => string {
-  let gate: string | undefined;
+  let { gate } = target;
   return () => (gate ??= awaitLight(planning, target, 'any'));
 }
 

@@ -194,7 +194,7 @@ function planHome(
   const home = stays ? end.home : (target.members[0]?.uid ?? null);
   const fact = `home/${service.uid}/${side}`;
   if (stays && canonical(before) === canonical(after)) {
-    draft.want(fact, { ...after, home });
+    draft.want(fact, { ...after, home }, `${labelOf(service)} to stay on ${target.label}`);
     return [];
   }
 

@@ -43,7 +43,6 @@ export async function planOrderPort(planning: Planning, wanted: OrderPort): Prom
     hashOf(['order', name], PURPOSE_LENGTH),
     wanted.keepNewPort,
   );
-  estate.ordered.set(name, { ...target, label: name });
-  awaitLight(planning, target, 'all');
+  estate.ordered.set(name, { ...target, label: name, gate: awaitLight(planning, target, 'all') });
   await finishPort(planning, target, { ...spec, term }, []);
 }

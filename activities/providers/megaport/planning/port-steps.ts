@@ -21,6 +21,7 @@ export function awaitLight(
   const order = draft.steps.find((step) => step.kind === KINDS.order);
   const ports = target.members.map(({ uid }) => uid);
   const isPort = target.type === 'port';
+  const isCabled = isStaging || target.home?.status === 'LIVE';
   return draft.add({
     id: 'light',
     kind: KINDS.light,
@@ -33,7 +34,8 @@ export function awaitLight(
     after: 'lit',
     needs: order && [{ step: order.id, why: 'the port must exist' }],
     locks: target.locks,
-    waitsFor: isPort && !isStaging ? 'the data centre, to run the cross connect' : 'Megaport',
+    waitsFor:
+      isPort && !isCabled ? 'the data centre, to run the cross connect' : 'you, should it be down',
   });
 }
 

@@ -138,7 +138,7 @@ async function planWithoutOldPort(
   const unfinished = old && idlePortsFor(estate, purposeOf(old)).find((home) => fits(home, asked));
   if (successor) {
     noteTerm(planning, successor, wanted.term);
-    draft.inform(`${wanted.port} is gone, and ${name} has taken its place.`);
+    draft.inform(`The old port is gone, and ${name} (${successor.uid}) has taken its place.`);
   } else if (unfinished) {
     draft.inform(
       `${old.name} has been cancelled, and ${unfinished.name} was ordered to replace it.`,

@@ -1,0 +1,93 @@
+import { describe, expect, it } from '@jest/globals';
+import { nextPollIn } from '../../activities/observe.ts';
+import { LOCKS_ANSWERED_SIGNAL } from '../../model/locks.ts';
+import { workflowIdOf } from '../../model/temporal.ts';
+import type { Watch } from '../../model/work.ts';
+import { unconfirmed, upgrade, witness } from '../megaport/support.ts';
+import { eventually } from '../support/index.ts';
+import { scene } from '../support/scene.ts';
+
+describe('a change that lasts', () => {
+  it.concurrent(
+    'carries a rollback on in a new run when its history fills',
+    scene({}, async ({ simulator, netsaga, temporal, run, until }) => {
+      const account = witness(simulator);
+      const { id } = await run(
+        unconfirmed(upgrade({ keepNewPort: false })),
+        'awaiting-confirmation',
+      );
+      simulator.megaport.setApprovalQueue(true);
+      await netsaga.cancel(id);
+      await eventually(() => simulator.megaport.approvals.length > 0);
+
+      // The partner's queue holds the rollback while signals that mean nothing fill the history.
+      const handle = temporal.workflow.getHandle(workflowIdOf(id));
+      const { runId } = await handle.describe();
+      const noise = () => handle.signal(LOCKS_ANSWERED_SIGNAL, { serial: -1, behind: [] });
+      while ((await handle.describe()).runId === runId)
+        await Promise.allSettled(Array.from({ length: 50 }, noise));
+      expect((await netsaga.get(id)).state).toBe('rolling-back');
+
+      simulator.megaport.setApprovalQueue(false);
+      simulator.megaport.approve();
+      await until(id, 'rolled-back');
+      await account.expectUntouched();
+      expect(account.bought()).toMatchObject([{ status: 'DECOMMISSIONED' }]);
+    }),
+  );
+
+  it.concurrent(
+    "rolls back when its workflow is cancelled with Temporal's own tools",
+    scene({}, async ({ simulator, temporal, run, until }) => {
+      const account = witness(simulator);
+      const { id } = await run(unconfirmed(upgrade()), 'awaiting-confirmation');
+      await temporal.workflow.getHandle(workflowIdOf(id)).cancel();
+      await until(id, 'rolled-back');
+      await account.expectUntouched();
+    }),
+  );
+
+  it.concurrent(
+    'adds nothing to its history while it waits for a cable',
+    scene({}, async ({ simulator, temporal, run }) => {
+      simulator.megaport.setAutoCable(false);
+      const { id } = await run(upgrade(), ({ progress }) => progress[1]?.status === 'waiting');
+      const lengthAfter = async (polls: number) => {
+        const seen = simulator.requests.length;
+        await eventually(() => simulator.requests.length >= seen + polls);
+        return (await temporal.workflow.getHandle(workflowIdOf(id)).describe()).historyLength;
+      };
+      expect(await lengthAfter(1)).toBe(await lengthAfter(8));
+    }),
+  );
+
+  it('polls a three-week wait a few times an hour, and a new one promptly', () => {
+    const watch = { steps: [{}], waitingSince: 0 } as Watch;
+    let polls = 0;
+    for (let now = 0; now < 21 * 86_400_000; now += nextPollIn(watch, 2000, now)) polls += 1;
+    expect(polls / (21 * 24)).toBeLessThan(13);
+    expect(nextPollIn(watch, 2000, 2000)).toBe(2000);
+  });
+
+  it.concurrent(
+    'stops and asks when the vendor cannot be read, and never rolls back for that',
+    scene(
+      { account: { timing: { patience: '1s' } } },
+      async ({ simulator, netsaga, run, until, writes }) => {
+        const outage = simulator.inject({
+          match: () => writes().length > 1,
+          skip: 1,
+          times: Infinity,
+          fault: 'error-before',
+        });
+        const { id, attention } = await run(upgrade(), 'needs-attention');
+        expect(attention?.reasons).toEqual([expect.stringContaining('answered 500')]);
+        expect(writes()).toHaveLength(2);
+
+        outage.remove();
+        await netsaga.resolve(id, 'retry');
+        await until(id, 'completed');
+      },
+    ),
+  );
+});

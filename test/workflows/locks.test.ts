@@ -1,0 +1,62 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Change } from '../../client/sdk/index.ts';
+import { workflowIdOf } from '../../model/temporal.ts';
+import { changeOf, unconfirmed, upgrade, witness } from '../megaport/support.ts';
+import { scene } from '../support/scene.ts';
+
+const isWaiting = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
+
+describe('locks', () => {
+  it.concurrent(
+    'make a second upgrade of one port wait, name the holder, and then find nothing left to buy',
+    scene({}, async ({ simulator, netsaga, start, run, until }) => {
+      const twin = await netsaga.submit(upgrade());
+      const first = await run(unconfirmed(upgrade()), 'awaiting-confirmation');
+      await netsaga.approve(twin.id, { digest: twin.plan!.digest });
+      expect((await until(twin.id, 'waiting-for-locks')).waiting).toContain(first.id);
+      await until(await start(upgrade({ port: 'mel-edge-1' })), 'completed');
+
+      await netsaga.confirm(first.id);
+      expect((await until(twin.id, 'completed')).plan?.steps).toEqual([]);
+      expect(simulator.megaport.portsBought).toBe(2);
+    }),
+  );
+
+  it.concurrent(
+    'are held by a change that has stopped, and freed when it is abandoned',
+    scene({}, async ({ simulator, netsaga, run, until }) => {
+      const evacuate = changeOf({
+        kind: 'megaport.evacuate',
+        from: 'syd-edge-1',
+        to: 'syd-core-1',
+      });
+      const account = witness(simulator);
+      simulator.inject({ match: ({ isWrite }) => isWrite, fault: 'refused' });
+      const stopped = await run({ ...evacuate, onFailure: 'hold' }, 'needs-attention');
+      const next = await run(evacuate, 'waiting-for-locks');
+
+      await netsaga.resolve(stopped.id, 'abandon');
+      await until(stopped.id, 'abandoned');
+      await until(next.id, 'completed');
+      await account.expectMoved(account.uidOf('syd-edge-1'), account.uidOf('syd-core-1'));
+    }),
+  );
+
+  it.concurrent(
+    'outlast a terminated workflow for as long as a write of its could land',
+    scene({}, async ({ simulator, temporal, run, until }) => {
+      simulator.megaport.setAutoCable(false);
+      const doomed = await run(upgrade(), isWaiting);
+      const next = await run(upgrade(), 'waiting-for-locks');
+      const terminatedAt = Date.now();
+      await temporal.workflow.getHandle(workflowIdOf(doomed.id)).terminate();
+
+      const { timeline, plan } = await until(next.id, isWaiting);
+      const { sendWithin, requestTimeout, settle } = plan!.timing.megaport!;
+      expect(Date.parse(timeline.at(-1)!.at)).toBeGreaterThan(
+        terminatedAt + sendWithin + requestTimeout + settle,
+      );
+      expect(simulator.megaport.portsBought).toBe(1);
+    }),
+  );
+});
