@@ -11,7 +11,8 @@ const LONGEST_POLL_MS = 300_000;
 export function observe(accounts: Accounts, watch: Watch): Promise<News | Unreadable> {
   return reading(accounts, async (visit) => {
     const { poll } = accounts.connection(watch.account).timing;
-    const pause = Math.min(watch.notBefore - Date.now(), poll);
+    const pause = watch.notBefore - Date.now();
+    if (pause > poll) throw new TryAgain(pause);
     if (pause > 0) await sleep(pause, undefined, { signal: visit.signal });
 
     const at = Date.now();

@@ -16,7 +16,7 @@ import { until, type Until } from './until.ts';
 export type AccountOverrides = Record<string, unknown> & { timing?: Record<string, string> };
 
 export interface StackOptions extends Omit<SimulatorOptions, 'port'> {
-  /** Merged into each account's config. */
+  /** Merged into the config of each account that has those keys. */
   account?: AccountOverrides;
   /** Stacks otherwise share change ids and `list`. */
   freshNamespace?: boolean;
@@ -102,7 +102,8 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
 function accountsOf(simulator: Simulator, overrides: AccountOverrides = {}): Config['accounts'] {
   const accounts = Object.entries(simulator.config().accounts).map(([name, account]) => {
     const timing = { ...(account.timing as object), ...overrides.timing };
-    return [name, { ...account, ...overrides, timing }];
+    const own = Object.entries(overrides).filter(([key]) => key in account);
+    return [name, { ...account, ...Object.fromEntries(own), timing }];
   });
   return configSchema.parse({ accounts: Object.fromEntries(accounts) }).accounts;
 }

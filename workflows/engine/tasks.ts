@@ -118,12 +118,16 @@ function watchedCallOf(state: ChangeState, step: Step): WatchedCall {
 function watchTask(state: ChangeState, steps: Group): Task {
   const timing = timingOf(state, steps[0].account);
   const runs = steps.map((step) => runOf(state, step.id));
-  // A step's first reading in a status is wanted at once. After that there is a pause between reads.
   const lastRead = Math.max(...runs.map((run) => run.lastReading?.at ?? 0));
-  const isUrgent = runs.some((run) => run.status === 'looking' && !run.lastReading);
+  const firstUse = (run: Run): number => {
+    if (run.status === 'looking' && !run.lastReading) return 0;
+    // Until the status lag has passed, a reading says nothing about health.
+    const trustedFrom = run.status === 'verifying' ? run.since + timing.statusLag : 0;
+    return Math.max(trustedFrom, lastRead + timing.poll);
+  };
   const watch = {
     ...batchCall(state, steps, watchedCallOf),
-    notBefore: isUrgent ? 0 : lastRead + timing.poll,
+    notBefore: Math.min(...runs.map(firstUse)),
     waitingSince: Math.max(...runs.map((run) => run.since)),
   };
   return { type: 'watch', watch };
