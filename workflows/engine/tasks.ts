@@ -2,7 +2,7 @@
 import type { LockRequest } from '../../model/locks.ts';
 import { resolve } from '../../model/references.ts';
 import type { ChangeRequest } from '../../model/request.ts';
-import type { Step } from '../../model/step.ts';
+import type { Need, Step } from '../../model/step.ts';
 import type { Timing } from '../../model/timing.ts';
 import type { Batch, Review, StepCall, Watch, WatchedCall, Write } from '../../model/work.ts';
 import { isPinned, stepsToCheck } from './review.ts';
@@ -118,12 +118,16 @@ function watchedCallOf(state: ChangeState, step: Step): WatchedCall {
 function watchTask(state: ChangeState, steps: Group): Task {
   const timing = timingOf(state, steps[0].account);
   const runs = steps.map((step) => runOf(state, step.id));
-  // A step's first reading in a status is wanted at once. After that there is a pause between reads.
   const lastRead = Math.max(...runs.map((run) => run.lastReading?.at ?? 0));
-  const isUrgent = runs.some((run) => run.status === 'looking' && !run.lastReading);
+  const firstUse = (run: Run): number => {
+    if (run.status === 'looking' && !run.lastReading) return 0;
+    // Until the status lag has passed, a reading says nothing about health.
+    const trustedFrom = run.status === 'verifying' ? run.since + timing.statusLag : 0;
+    return Math.max(trustedFrom, lastRead + timing.poll);
+  };
   const watch = {
     ...batchCall(state, steps, watchedCallOf),
-    notBefore: isUrgent ? 0 : lastRead + timing.poll,
+    notBefore: Math.min(...runs.map(firstUse)),
     waitingSince: Math.max(...runs.map((run) => run.since)),
   };
   return { type: 'watch', watch };
@@ -137,9 +141,12 @@ function reviewTask(state: ChangeState): Task {
       return produced ? [[id, produced]] : [];
     }),
   );
+  const isBehind = (need: Need): boolean => !need.canary && isPinned(runOf(state, need.step));
+  const remaining = stepsWhere(state, (run) => !isPinned(run));
+  const needs = Object.fromEntries(remaining.map((step) => [step.id, step.needs.filter(isBehind)]));
   const review = {
     request: state.request,
-    pinned: { pins: state.plan?.pins ?? [], steps, outputs },
+    pinned: { pins: state.plan?.pins ?? [], steps, outputs, needs },
     checks: groupBy(stepsToCheck(state), batchOf).map((group) => batchCall(state, group, callOf)),
   };
   return { type: 'review', review };
