@@ -58,7 +58,6 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const injector = new FaultInjector();
   const log = new RequestLog();
   const vendors = createVendors(world, {
-    settleMs: pace.settleMs,
     statusLagMs: pace.statusLagMs,
     afterSettle: (effect) => {
       scheduler.after(pace.settleMs, effect);
@@ -81,7 +80,7 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     requests: log.entries,
     config: () => ({
       accounts: fromEachVendor((vendor) =>
-        vendor.account(server.url, timingFor(pace)),
+        vendor.account(server.url, timingFor(pace), pace),
       ) as SimulatorConfig['accounts'],
     }),
     idle: () => scheduler.idle(),

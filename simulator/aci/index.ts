@@ -17,7 +17,6 @@ const FAULT_MARGIN_MS = 50;
 export function createAci(world: AciWorld, context: VendorContext): Vendor<AciControls> {
   const fabric = new Fabric(populate(world), context);
   const sessions = new Sessions(world);
-  const { settleMs, statusLagMs } = context;
   return {
     routes: [...sessionRoutes(sessions), ...objectRoutes(fabric, world.maxObjectsPerReply)],
     controls: new AciControls(fabric),
@@ -28,7 +27,7 @@ export function createAci(world: AciWorld, context: VendorContext): Vendor<AciCo
       sessions.expire(request);
     },
     errorReply,
-    account: (url, timing) => ({
+    account: (url, timing, { settleMs, statusLagMs }) => ({
       provider: 'aci',
       controllers: [url],
       username: DEMO,

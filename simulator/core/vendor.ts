@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Timing } from './timing.ts';
+import type { Pace, Timing } from './timing.ts';
 
 export interface VendorRequest {
   method: string;
@@ -59,11 +59,10 @@ export interface Vendor<Controls = unknown> {
   /** An injected error, in the vendor's own words. */
   errorReply: (fault: ErrorFault) => Reply;
   /** This vendor's entry under `accounts` in netsaga's config. */
-  account: (url: string, timing: Timing) => Record<string, unknown>;
+  account: (url: string, timing: Timing, pace: Pace) => Record<string, unknown>;
 }
 
 export interface VendorContext {
-  settleMs: number;
   statusLagMs: number;
   /** Runs an effect one settle from now. */
   afterSettle: (effect: () => void) => void;

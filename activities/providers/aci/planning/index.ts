@@ -31,7 +31,7 @@ export async function plan(api: ApicApi, drafts: Draft<AciOperation>[]): Promise
   const catalogue = new Catalogue(live);
 
   const stages = new Map<Draft, Stage[]>();
-  for (const draft of drafts.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+  for (const draft of inPlanningOrder(drafts)) {
     const planning = {
       draft,
       fabric: projection.fabric,
@@ -47,9 +47,9 @@ export async function plan(api: ApicApi, drafts: Draft<AciOperation>[]): Promise
   addSteps(outcome, drafts, stages);
 }
 
-/** Operations with `after` arrive in an order that respects it, and keep that order. */
-function rankOf({ operation }: Draft<AciOperation>): number {
-  return operation.after?.length ? PLANNING_ORDER.length : PLANNING_ORDER.indexOf(operation.kind);
+function inPlanningOrder(drafts: Draft<AciOperation>[]): Draft<AciOperation>[] {
+  const rankOf = ({ operation }: Draft<AciOperation>): number => PLANNING_ORDER.indexOf(operation.kind);
+  return drafts.toSorted((a, b) => a.depth - b.depth || rankOf(a) - rankOf(b));
 }
 
 function planOne(planning: Planning, operation: AciOperation): Stage[] {

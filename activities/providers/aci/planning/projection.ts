@@ -120,7 +120,7 @@ export class Editor {
   ): Edit | undefined {
     const { draft, projection } = this;
     const id = `${action}-${hashOf(wish.dn, ID_LENGTH)}`;
-    draft.want(wish.dn, action);
+    draft.want(wish.dn, action, `"${wish.summary}"`);
     if (!isNeeded && !draft.hasBegun(id)) return projection.latest.get(wish.dn);
     return projection.record({ ...wish, draft, id, action, config, isDone: !isNeeded });
   }

@@ -38,7 +38,8 @@ export function addSteps(
         for (const edit of own) {
           const others = (foreign.get(edit) ?? []).map((each) => waitFor(each.edit, each.why));
           draft.add(stepOf(edit, distinct([...others, ...needs]), revivals.get(edit.dn)));
-          draft.want(edit.dn, edit.action);
+          // Two operations agree if both want the object, whatever else they say about it.
+          draft.want(edit.dn, edit.action, `"${edit.summary}"`);
         }
         waits = waits.filter((wait) => !due.includes(wait));
       }
