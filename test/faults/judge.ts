@@ -1,4 +1,5 @@
 /** The promise, as checks of the simulator's state. Each answers with what is wrong, if anything. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Progress } from '../../model/change.ts';
 import type { JsonObject } from '../../model/json.ts';
 import { resolve } from '../../model/references.ts';
@@ -18,7 +19,7 @@ const CLAIMS: Partial<Record<Progress['status'], boolean>> = {
 };
 
 export function judge(evidence: Evidence): string[] {
-  const checks = [ending, network, account, stop, purchases, lateWrites, harms];
+  const checks = [ending, network, account, stop, purchases, hastyResend, lateWrites, harms];
   return checks.flatMap((check) => check(evidence));
 }
 
@@ -29,6 +30,9 @@ function allowedEndings({ scenario, strike }: Trial): State[] {
   const { fault, request } = strike;
   // An order that never shows may yet have been placed. One whose reply was lost is found.
   if (fault === 'error-before' && isPurchase?.(request)) return ['needs-attention'];
+  // These two carry a write past its standing refusal, so the change may get through after all.
+  const takesEffect = fault === 'reply-lost' || fault === 'late-effect';
+  if (takesEffect && scenario.refuses?.(request)) return ['completed', usual];
   if (fault !== 'refused') return [usual];
   if (request.isWrite) return ['rolled-back', 'needs-attention'];
   if (isLogin?.(request)) return ['needs-attention'];
@@ -116,6 +120,20 @@ function purchases({ trial: { scenario }, truth, requests }: Evidence): string[]
     ...(bought > buys ? [`It bought ${bought}, not ${buys}.`] : []),
     ...(distinct.size < mayHaveCounted.length ? ['An order was sent again, unasked.'] : []),
   ];
+}
+
+/** Two copies of a write in the vendor's hands are one more than a rollback would wait for. */
+function hastyResend({ change, requests }: Evidence): string[] {
+  const writes = requests.map(({ request }) => request).filter(({ isWrite }) => isWrite);
+  const open = writes.find(({ status }) => status === null || status >= 500);
+  if (!open) return [];
+  const next = writes.slice(writes.indexOf(open) + 1).find(({ path }) => path === open.path);
+  if (next?.method !== open.method || !isDeepStrictEqual(next.body, open.body)) return [];
+  const settle = Math.min(...Object.values(change.plan?.timing ?? {}).map((each) => each.settle));
+  const waited = next.time - open.time;
+  return waited < settle
+    ? [`A write was sent again after ${waited} ms, though it had ${settle} ms in which to land.`]
+    : [];
 }
 
 function lateWrites({ change, requests, haltedAt, changedAfter }: Evidence): string[] {

@@ -14,8 +14,6 @@ const FAULTS: Fault[] = [
 ];
 /** After these, the client cannot tell whether its write took effect. */
 const HIDE_THE_OUTCOME: Fault[] = ['error-before', 'reply-lost', 'late-effect'];
-/** The others would either repeat a standing refusal or carry the write past it. */
-const BEFORE_A_REFUSAL: Fault[] = ['error-before', 'throttled', 'expired-token'];
 const DRAWN_PER_SCENARIO = 2;
 
 export interface Strike {
@@ -48,7 +46,7 @@ export function strikesOn(scenario: Scenario, cleanRun: Placed[]): Strike[] {
 }
 
 function faultsFor({ vendor, refuses }: Scenario, request: LoggedRequest): Fault[] {
-  if (refuses?.(request)) return BEFORE_A_REFUSAL;
+  if (refuses?.(request)) return FAULTS.filter((fault) => fault !== 'refused');
   // A login carries no token that could expire.
   return FAULTS.filter((fault) => fault !== 'expired-token' || !vendor.isLogin?.(request));
 }
@@ -56,14 +54,14 @@ function faultsFor({ vendor, refuses }: Scenario, request: LoggedRequest): Fault
 /** Drawn by hashing, so that one poll more or less in the clean run does not reshuffle the rest. */
 export function sample(seed: string): Choice {
   return (scenario, strikes) => {
-    const write = strikes.find(
-      ({ request }) => request.isWrite && scenario.alwaysSampled?.(request),
-    );
-    if (scenario.alwaysSampled && !write) {
-      throw new Error(`No write of "${scenario.name}" matches its alwaysSampled.`);
-    }
+    const places = [scenario.alwaysSampled, scenario.refuses].flatMap((matches) => {
+      if (!matches) return [];
+      const write = strikes.find(({ request }) => request.isWrite && matches(request));
+      if (!write) throw new Error(`No write of "${scenario.name}" matches ${String(matches)}.`);
+      return write.place;
+    });
     const always = strikes.filter(
-      ({ place, fault }) => place === write?.place && HIDE_THE_OUTCOME.includes(fault),
+      ({ place, fault }) => places.includes(place) && HIDE_THE_OUTCOME.includes(fault),
     );
     const lot = (strike: Strike): string => hashOf([seed, nameOf({ scenario, strike })], 8);
     const drawn = strikes
