@@ -32,6 +32,8 @@ export class HttpClient {
       httpProxy: '',
       connections: CONNECTIONS,
       connect: settings.tls,
+      // A tunnel through the proxy takes its TLS settings from here instead.
+      requestTls: settings.tls,
     });
   }
 

@@ -8,7 +8,7 @@ import type { HttpReply } from '../../../http/exchange.ts';
 import { Login, type Token } from '../../../http/login.ts';
 import { parseReply } from '../../../http/replies.ts';
 import type { Visit } from '../../../visit.ts';
-import { errorIn } from './errors.ts';
+import { errorIn, type Asked } from './errors.ts';
 
 export interface ApicRequest {
   method: 'GET' | 'POST';
@@ -38,8 +38,8 @@ const grantSchema = z.union([
 const tokenSchema = z.object({ imdata: z.tuple([grantSchema], z.unknown()) });
 
 export function senderFor(vendor: string, account: AciAccount, transport: Transport): Sender {
-  const checked = (reply: HttpReply, isWrite: boolean, token?: string): HttpReply => {
-    const error = errorIn(reply, { vendor, isWrite, secrets: [token, account.password] });
+  const checked = (reply: HttpReply, purpose: Asked['purpose'], token?: string): HttpReply => {
+    const error = errorIn(reply, { vendor, purpose, secrets: [token, account.password] });
     if (error) throw error;
     return reply;
   };
@@ -51,7 +51,7 @@ export function senderFor(vendor: string, account: AciAccount, transport: Transp
     return async (request, visit) => {
       key ??= fromFile(vendor, 'privateKeyFile', certificate.privateKeyFile, createPrivateKey);
       const cookie = signatureCookie(request, key, certificateDn);
-      return checked(await transport(request, visit, cookie), request.isWrite);
+      return checked(await transport(request, visit, cookie), purposeOf(request));
     };
   }
 
@@ -61,7 +61,7 @@ export function senderFor(vendor: string, account: AciAccount, transport: Transp
     old?: string,
   ): Promise<Token> => {
     const reply = await transport({ ...request, isWrite: false }, visit, old && tokenCookie(old));
-    const [grant] = parseReply(tokenSchema, checked(reply, false, old), vendor).imdata;
+    const [grant] = parseReply(tokenSchema, checked(reply, 'login', old), vendor).imdata;
     return { value: grant.token, lifetimeMs: grant.refreshTimeoutSeconds * 1000 };
   };
   const name = loginDomain ? `apic:${loginDomain}\\${username}` : username;
@@ -77,8 +77,12 @@ export function senderFor(vendor: string, account: AciAccount, transport: Transp
       used = token;
       return transport(request, visit, tokenCookie(token));
     });
-    return checked(reply, request.isWrite, used);
+    return checked(reply, purposeOf(request), used);
   };
+}
+
+function purposeOf({ isWrite }: ApicRequest): Asked['purpose'] {
+  return isWrite ? 'write' : 'read';
 }
 
 function tokenCookie(token: string): string {

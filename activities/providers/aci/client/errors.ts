@@ -15,14 +15,14 @@ const ALREADY_IN_PROGRESS = '202';
 
 export interface Asked {
   vendor: string;
-  isWrite: boolean;
+  purpose: 'login' | 'read' | 'write';
   secrets: (string | undefined)[];
 }
 
 /** Undefined for a reply that reports no error. */
 export function errorIn(
   reply: HttpReply,
-  { vendor, isWrite, secrets }: Asked,
+  { vendor, purpose, secrets }: Asked,
 ): VendorError | undefined {
   const error = errorSchema.safeParse(jsonOf(reply)).data?.imdata[0].error.attributes;
   if (isSuccess(reply) && !error) return undefined;
@@ -30,7 +30,7 @@ export function errorIn(
   const { status, text } = reply;
   const said = error?.text ?? /<title>(.*?)<\/title>/is.exec(text)?.[1] ?? text;
   const words = `${status} "${quote(said, secrets)}"${error ? `, code ${quote(error.code, [])}` : ''}`;
-  const errorClass = classify(reply, error?.code, isWrite);
+  const errorClass = classify(reply, error?.code, purpose);
   const message =
     errorClass === 'denied'
       ? `${vendor} denied access (${words}): check the account's credentials and the user's privileges.`
@@ -38,8 +38,15 @@ export function errorIn(
   return new VendorError(errorClass, message, { status });
 }
 
-function classify(reply: HttpReply, code: string | undefined, isWrite: boolean): ErrorClass {
-  if (reply.status === 403) return 'denied';
+function classify(
+  reply: HttpReply,
+  code: string | undefined,
+  purpose: Asked['purpose'],
+): ErrorClass {
+  // A login that APIC turns down may count toward a lockout, whatever its reason.
+  if (reply.status === 403 || (purpose === 'login' && reply.status === 400 && code))
+    return 'denied';
+  const isWrite = purpose === 'write';
   if (code === ALREADY_EXISTS) return 'passing';
   // A page from the web server says nothing about what APIC did.
   const isInDoubt = code === undefined || code === ALREADY_IN_PROGRESS;

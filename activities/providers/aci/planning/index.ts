@@ -48,7 +48,8 @@ export async function plan(api: ApicApi, drafts: Draft<AciOperation>[]): Promise
 }
 
 function inPlanningOrder(drafts: Draft<AciOperation>[]): Draft<AciOperation>[] {
-  const rankOf = ({ operation }: Draft<AciOperation>): number => PLANNING_ORDER.indexOf(operation.kind);
+  const rankOf = ({ operation }: Draft<AciOperation>): number =>
+    PLANNING_ORDER.indexOf(operation.kind);
   return drafts.toSorted((a, b) => a.depth - b.depth || rankOf(a) - rankOf(b));
 }
 

@@ -1,0 +1,147 @@
+import type { Step } from '../../../model/step.ts';
+import type { Simulator, WorldInput } from '../../../simulator/index.ts';
+import type { Edits, Facts, Matcher, Scenario, Truth, Vendor } from '../scenario.ts';
+
+function truthOf({ aci }: Simulator): Truth {
+  function facts(): Facts {
+    const objects = Object.entries(aci.snapshot()).map(([dn, attributes]) => {
+      const set = Object.entries(attributes).filter(([, is]) => is !== '' && is !== 'unknown');
+      return [dn, Object.fromEntries(set)];
+    });
+    return { ...Object.fromEntries(objects), snapshots: { taken: aci.exports().length } };
+  }
+
+  function isInPlace({ kind, fact, after }: Step): boolean {
+    if (kind === 'aci.snapshot') return aci.exports().length > 0;
+    return fact in aci.snapshot() === (after !== null);
+  }
+
+  return {
+    facts,
+    isInPlace,
+    harms: () => aci.harms.map(({ kind, epg, vlan }) => `${kind}: VLAN ${vlan} of ${epg}`),
+  };
+}
+
+const vendor: Vendor = { truthOf, isLogin: ({ path }) => path === '/api/aaaLogin.json' };
+
+/** `old` carries `web`. `sibling` and `other` belong to someone else, on the same AAEP and port. */
+const world: WorldInput = {
+  aci: {
+    pools: [
+      { name: 'narrow', vlans: ['100-199'] },
+      { name: 'wide', vlans: ['100-299'] },
+      { name: 'apart', vlans: ['900-999'] },
+    ],
+    domains: [
+      { name: 'old', pool: 'narrow' },
+      { name: 'spare', pool: 'narrow' },
+      { name: 'new', pool: 'wide' },
+      { name: 'sibling', pool: 'apart' },
+    ],
+    aaeps: [
+      { name: 'servers', domains: ['old', 'sibling'] },
+      { name: 'empty', domains: ['spare'] },
+    ],
+    ports: [
+      { name: '101/eth1/1', aaep: 'servers' },
+      { name: '101/eth1/2', aaep: 'servers' },
+    ],
+    epgs: [
+      {
+        name: 't/a/web',
+        domains: ['old'],
+        bindings: [{ port: '101/eth1/1', vlan: 110, mode: 'native', description: 'Web tier' }],
+      },
+      { name: 't/a/other', domains: ['sibling'], bindings: [{ port: '101/eth1/1', vlan: 900 }] },
+    ],
+  },
+};
+
+const WEB = 'uni/tn-t/ap-a/epg-web';
+const ours = { annotation: 'orchestrator:netsaga', userdom: ':all:' };
+
+function onAaep(aaep: string, domain: string, exists = true): Edits {
+  const tDn = `uni/phys-${domain}`;
+  return { [`uni/infra/attentp-${aaep}/rsdomP-[${tDn}]`]: exists ? { ...ours, tDn } : null };
+}
+
+function onWeb(domain: string, exists = true): Edits {
+  const tDn = `uni/phys-${domain}`;
+  const settings = { instrImedcy: 'lazy', resImedcy: 'lazy', classPref: 'encap' };
+  return { [`${WEB}/rsdomAtt-[${tDn}]`]: exists ? { ...ours, ...settings, tDn } : null };
+}
+
+function binding(port: string, settings: object | null): Edits {
+  const tDn = `topology/pod-1/paths-101/pathep-[${port}]`;
+  const attributes = settings && { ...ours, instrImedcy: 'lazy', tDn, ...settings };
+  return { [`${WEB}/rspathAtt-[${tDn}]`]: attributes };
+}
+
+function changeOf(operation: object): Pick<Scenario, 'vendor' | 'world' | 'request'> {
+  const request = { title: 'A change to the fabric', operations: [operation] };
+  return { vendor, world, request: request as Scenario['request'] };
+}
+
+const isWriteTo =
+  (part: string): Matcher =>
+  ({ isWrite, path }) =>
+    isWrite && path.includes(part);
+
+const migration = {
+  ...changeOf({ kind: 'aci.migrate-domain', from: 'old', to: 'new' }),
+  done: {
+    ...onAaep('servers', 'new'),
+    ...onWeb('new'),
+    ...onWeb('old', false),
+    ...onAaep('servers', 'old', false),
+  },
+};
+
+const move = { kind: 'aci.move-bindings', from: '101/eth1/1', to: '101/eth1/2', vlans: [110] };
+const moved = {
+  ...binding('eth1/2', { encap: 'vlan-110', mode: 'native', descr: 'Web tier' }),
+  ...binding('eth1/1', null),
+};
+const snapshotTaken = { snapshots: { taken: 1 } };
+
+export const scenarios: Scenario[] = [
+  {
+    name: 'attach-domain',
+    ...changeOf({ kind: 'aci.attach-domain', aaep: 'servers', domain: 'spare' }),
+    done: onAaep('servers', 'spare'),
+  },
+  {
+    name: 'detach-domain, after a snapshot',
+    ...changeOf({ kind: 'aci.detach-domain', aaep: 'empty', domain: 'spare', snapshot: true }),
+    done: { ...onAaep('empty', 'spare', false), ...snapshotTaken },
+    kept: snapshotTaken,
+  },
+  { name: 'migrate-domain', ...migration },
+  {
+    name: 'migrate-domain, last detachment refused',
+    ...migration,
+    refuses: isWriteTo('rsdomP-[uni/phys-old]'),
+  },
+  {
+    name: 'add-vlan',
+    ...changeOf({
+      kind: 'aci.add-vlan',
+      vlan: 300,
+      epg: 'web',
+      domain: 'old',
+      ports: ['101/eth1/2'],
+    }),
+    done: {
+      'uni/infra/vlanns-[narrow]-static/from-[vlan-300]-to-[vlan-300]': {
+        ...ours,
+        from: 'vlan-300',
+        to: 'vlan-300',
+        allocMode: 'static',
+        role: 'external',
+      },
+      ...binding('eth1/2', { encap: 'vlan-300', mode: 'regular' }),
+    },
+  },
+  { name: 'move-bindings', ...changeOf(move), done: moved },
+];
