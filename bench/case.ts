@@ -1,21 +1,29 @@
 import { readdir } from 'node:fs/promises';
-import type { ChangeInput } from '../client/sdk/index.ts';
+import type { Change, ChangeInput } from '../client/sdk/index.ts';
 import type { Config } from '../model/config.ts';
 import type { Simulator, SimulatorOptions } from '../simulator/index.ts';
 
-/** One job, done by netsaga and by a plain script, each on a simulator of its own. */
+/** The same job without netsaga, on a simulator of its own. */
+export interface Script {
+  /** Logs in and reads what planning would, untimed. Resolves with the work that is timed. */
+  prepare: (accounts: Config['accounts']) => Promise<() => Promise<void>>;
+  /** netsaga's time over the script's. */
+  maxRatio: number;
+}
+
+/** One job, and the limits within which netsaga must do it. */
 export interface Case {
   description: string;
   simulator: SimulatorOptions;
   request: ChangeInput;
-  /** Logs in and reads what planning would, untimed. Resolves with the work that is timed. */
-  prepareScript: (accounts: Config['accounts']) => Promise<() => Promise<void>>;
-  /** What is wrong with the simulator's state, once the job should be done. */
-  problemsIn: (simulator: Simulator) => string[];
-  /** netsaga's time over the script's. */
-  maxRatio: number;
+  /** Default `completed`. */
+  ending?: Change['state'];
+  /** Runs before the job. Answers a way to ask what is wrong with the state, once it should be done. */
+  stage: (simulator: Simulator) => () => string[];
+  script?: Script;
+  maxSeconds?: number;
   /** All of netsaga's vendor requests, planning included. */
-  maxRequests: number;
+  maxRequests?: number;
 }
 
 const FOLDER = new URL('cases/', import.meta.url);

@@ -1,4 +1,4 @@
-/** `npm run bench [-- NAME...]`: what durability costs, against a script that has none. */
+/** `npm run bench [-- NAME...]`: large changes against their limits, or against a plain script. */
 import { isDeepStrictEqual } from 'node:util';
 import { Lifetime } from '../worker/lifetime.ts';
 import { runProcess } from '../worker/process.ts';
@@ -15,35 +15,53 @@ async function alone(measure: (lifetime: Lifetime) => Promise<Measurement>): Pro
   }
 }
 
-function row(side: string, { ms, requests, planningRequests, writes }: Measurement): string {
+function row(side: string, { ms, steps, requests, planningRequests, writes }: Measurement): string {
   const time = `${(ms / 1000).toFixed(2)} s`;
-  return `  ${side.padEnd(8)} ${time}  ${requests} requests (${writes.length} writes, ${planningRequests} before the clock started)`;
+  const size = steps === undefined ? '' : `  ${steps} steps`;
+  return `  ${side.padEnd(8)} ${time}  ${requests} requests (${writes.length} writes, ${planningRequests} before the clock started)${size}`;
 }
 
-function missesOf(job: Case, script: Measurement, netsaga: Measurement): string[] {
+interface Limit {
+  name: string;
+  value: number;
+  max: number;
+}
+
+function limitsOf(job: Case, netsaga: Measurement, script?: Measurement): Limit[] {
   return [
-    ...script.problems.map((problem) => `After the script: ${problem}`),
+    { name: 'ratio', value: netsaga.ms / (script?.ms ?? NaN), max: job.script?.maxRatio },
+    { name: 'seconds', value: netsaga.ms / 1000, max: job.maxSeconds },
+    { name: 'requests', value: netsaga.requests, max: job.maxRequests },
+  ].filter((limit): limit is Limit => limit.max !== undefined);
+}
+
+function missesOf(limits: Limit[], netsaga: Measurement, script?: Measurement): string[] {
+  const differs = script && !isDeepStrictEqual(script.writes, netsaga.writes);
+  return [
+    ...(script?.problems ?? []).map((problem) => `After the script: ${problem}`),
     ...netsaga.problems.map((problem) => `After netsaga: ${problem}`),
-    ...(isDeepStrictEqual(script.writes, netsaga.writes) ? [] : ['The two made different writes.']),
-    ...(netsaga.ms / script.ms > job.maxRatio ? ['netsaga took too long.'] : []),
-    ...(netsaga.requests > job.maxRequests ? ['netsaga made too many requests.'] : []),
+    ...(differs ? ['The two made different writes.'] : []),
+    ...limits.flatMap(({ name, value, max }) => (value > max ? `Over the limit on ${name}.` : [])),
   ];
 }
 
 async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
   const job = await loadCase(name);
   console.log(`${name}: ${job.description}`);
-  const script = await alone((lifetime) => measureScript(lifetime, job));
-  console.log(row('script', script));
+  const plain = job.script;
+  const script = plain && (await alone((lifetime) => measureScript(lifetime, job, plain)));
+  if (script) console.log(row('script', script));
   stopping.throwIfAborted();
   const netsaga = await alone((lifetime) => measureNetsaga(lifetime, job, stopping));
   console.log(row('netsaga', netsaga));
 
-  console.log(`  ratio    ${(netsaga.ms / script.ms).toFixed(3)} (at most ${job.maxRatio})`);
-  console.log(`  requests ${netsaga.requests} (at most ${job.maxRequests})`);
-  const misses = missesOf(job, script, netsaga);
+  const limits = limitsOf(job, netsaga, script);
+  for (const { name: limit, value, max } of limits) {
+    console.log(`  ${limit.padEnd(8)} ${Number(value.toFixed(3))} (at most ${max})`);
+  }
+  const misses = missesOf(limits, netsaga, script);
   for (const miss of misses) console.log(`  FAILED: ${miss}`);
-  if (misses.length === 0) console.log('  Within both limits, and both end states are right.');
+  if (misses.length === 0) console.log('  The end state is right, and no limit was passed.');
   return misses.length === 0;
 }
 

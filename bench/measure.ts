@@ -8,12 +8,14 @@ import { configSchema } from '../model/config.ts';
 import { startSimulator, type Simulator } from '../simulator/index.ts';
 import type { Lifetime } from '../worker/lifetime.ts';
 import { createLogger } from '../worker/log.ts';
-import type { Case } from './case.ts';
+import type { Case, Script } from './case.ts';
 
 const TIMEOUT_MS = 600_000;
 
 export interface Measurement {
   ms: number;
+  /** The size of netsaga's plan. */
+  steps?: number;
   requests: number;
   /** Those of `requests` that came before the clock started. */
   planningRequests: number;
@@ -22,12 +24,17 @@ export interface Measurement {
   problems: string[];
 }
 
-export async function measureScript(lifetime: Lifetime, job: Case): Promise<Measurement> {
+export async function measureScript(
+  lifetime: Lifetime,
+  job: Case,
+  script: Script,
+): Promise<Measurement> {
   const simulator = lifetime.add(await startSimulator(job.simulator));
-  const work = await job.prepareScript(configSchema.parse(simulator.config()).accounts);
+  const problemsNow = job.stage(simulator);
+  const work = await script.prepare(configSchema.parse(simulator.config()).accounts);
   const startedAt = Date.now();
   await work();
-  return takeStock(job, simulator, startedAt, Date.now());
+  return takeStock(problemsNow, simulator, startedAt, Date.now());
 }
 
 /** On what `netsaga up` runs: the tuned Temporal server on disk, the API and a worker. */
@@ -39,6 +46,7 @@ export async function measureNetsaga(
   const folder = await mkdtemp(join(tmpdir(), 'netsaga-bench-'));
   lifetime.add({ close: () => rm(folder, { recursive: true, force: true }) });
   const simulator = lifetime.add(await startSimulator(job.simulator));
+  const problemsNow = job.stage(simulator);
   const server = await startLocal(lifetime, {
     config: configSchema.parse(simulator.config()),
     folder,
@@ -60,8 +68,9 @@ export async function measureNetsaga(
   for await (change of netsaga.watch(change.id, { signal })) {
     if (change.state.startsWith('awaiting')) break;
   }
-  if (change.state !== 'completed' || !change.endedAt) throw unfinished(change);
-  return takeStock(job, simulator, startedAt, Date.parse(change.endedAt));
+  if (change.state !== (job.ending ?? 'completed') || !change.endedAt) throw unfinished(change);
+  const stock = await takeStock(problemsNow, simulator, startedAt, Date.parse(change.endedAt));
+  return { ...stock, steps: change.plan?.steps.length };
 }
 
 function unfinished({ state, plan, attention, cause }: Change): Error {
@@ -70,13 +79,13 @@ function unfinished({ state, plan, attention, cause }: Change): Error {
 }
 
 async function takeStock(
-  job: Case,
+  problemsNow: () => string[],
   simulator: Simulator,
   startedAt: number,
   endedAt: number,
 ): Promise<Measurement> {
   // Judged before the simulator is idle too, so that neither side gains by leaving early.
-  const atTheEnd = job.problemsIn(simulator);
+  const atTheEnd = problemsNow();
   await simulator.idle();
   const { requests } = simulator;
   return {
@@ -86,6 +95,6 @@ async function takeStock(
     writes: requests
       .flatMap(({ isWrite, method, path }) => (isWrite ? `${method} ${path}` : []))
       .sort(),
-    problems: [...new Set([...atTheEnd, ...job.problemsIn(simulator)])],
+    problems: [...new Set([...atTheEnd, ...problemsNow()])],
   };
 }

@@ -52,12 +52,14 @@ export const benchCase: Case = {
     soak: '0s',
     operations: [{ kind: 'megaport.replace-port', port: 'edge', speed: '10G' }],
   },
-  prepareScript: async (accounts) => {
-    const account = Object.values(accounts).find((each) => 'acceptPurchaseTerms' in each);
-    if (!account) throw new Error('The simulator has no Megaport account.');
-    return prepareReplacePort(account, 'edge', 10_000);
+  stage: (simulator) => () => problemsIn(simulator),
+  script: {
+    prepare: async (accounts) => {
+      const account = Object.values(accounts).find((each) => 'acceptPurchaseTerms' in each);
+      if (!account) throw new Error('The simulator has no Megaport account.');
+      return prepareReplacePort(account, 'edge', 10_000);
+    },
+    maxRatio: 1.25,
   },
-  problemsIn,
-  maxRatio: 1.25,
   maxRequests: 3 * VXCS + 60,
 };

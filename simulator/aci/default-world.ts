@@ -10,7 +10,10 @@ export const defaultAciWorld: AciWorldInput = {
     { name: 'physical-domain', pool: 'servers' },
     { name: 'wide-domain', pool: 'servers-wide' },
   ],
-  aaeps: [{ name: 'aaep1', domains: ['legacy-domain'] }, { name: 'aaep2' }],
+  aaeps: [
+    { name: 'aaep1', domains: ['legacy-domain'] },
+    { name: 'aaep2', domains: ['wide-domain'] },
+  ],
   ports: [
     { name: '101/eth1/1', aaep: 'aaep1' },
     { name: '101/eth1/2', aaep: 'aaep1' },
