@@ -1,5 +1,6 @@
 import type { Inventory } from '../model/inventory.ts';
 import type { Plan } from '../model/plan.ts';
+import type { Policy } from '../model/policy.ts';
 import type { Account } from '../model/providers/index.ts';
 import type { ChangeRequest } from '../model/request.ts';
 import type { News, Outcome, Review, Reviewed, Unreadable, Watch, Write } from '../model/work.ts';
@@ -22,7 +23,7 @@ export interface Activities {
   endTimesOf: typeof endTimesOf;
 }
 
-export function createActivities(settings: Record<string, Account>): {
+export function createActivities(settings: Record<string, Account>, policy: Policy): {
   activities: Activities;
   close(): Promise<void>;
 } {

@@ -59,6 +59,11 @@ export const changeSchema = z.object({
   request: recordedRequestSchema,
   plan: planSchema.nullable().describe('Null until the change has been planned'),
   difference: differenceSchema.optional().describe('Why a new approval is wanted'),
+  approvals: z
+    .array(z.object({ by: z.string(), at: time, expiresAt: time.optional() }))
+    .optional()
+    .describe('Of the plan as it now is'),
+  confirmBy: time.optional().describe('When the cutover undoes itself, unless it is confirmed'),
   progress: z.array(progressSchema).describe("One for each of the plan's steps, in their order"),
   waiting: z.string().optional().describe('What the change as a whole is waiting for'),
   cause: z.string().optional().describe('Why it turned back'),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { policySchema } from './policy.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
 
 /** The config file, after `${ENV}` has been expanded. */
 export const configSchema = z.strictObject({
   accounts: z.record(z.string(), accountSchema).default({}),
+  policy: policySchema,
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),

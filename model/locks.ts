@@ -1,5 +1,10 @@
+/** What changes, the API and the lock workflow say to one another. */
 export const LOCKS_WANTED_SIGNAL = 'locksWanted';
 export const LOCKS_ANSWERED_SIGNAL = 'locksAnswered';
+/** Query: `() => LockBoard`. With no lock workflow running, nothing is held and nothing is frozen. */
+export const LOCKS_QUERY = 'board';
+/** Update, sent with a start: `(FreezeOrder) => LockBoard`. It returns once every change has been told. */
+export const FREEZE_UPDATE = 'freeze';
 
 /** All the locks that a change wants from now on. None releases what it holds. */
 export interface LockRequest {
@@ -9,12 +14,33 @@ export interface LockRequest {
   keys: string[];
   /** How long a write may still land after the change's workflow is terminated. */
   lingerMs: number;
+  /** Gives up what it holds, and queues right behind this change, which goes to the front. */
+  yieldTo?: string;
 }
+
+export interface Freeze {
+  by: string;
+  reason: string;
+  /** ISO 8601. It also tells one freeze from the next. */
+  since: string;
+}
+
+export type FreezeOrder =
+  { frozen: true; by: string; reason: string } | { frozen: false; by: string };
 
 export interface LockAnswer {
   serial: number;
   /** The changes in the way. None means that the locks are granted. */
   behind: string[];
+  /** Whether it holds some locks while it waits for more. */
+  holdsSome?: boolean;
+  freeze?: Freeze;
+}
+
+export interface LockBoard {
+  /** In the order in which they are served. */
+  claims: { change: string; keys: string[]; held: string[]; behind: string[] }[];
+  freeze?: Freeze;
 }
 
 /** Changes that share workers share vendor accounts, and so locks. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { nearest } from './document/suggest.ts';
+import { PHASES } from './phase.ts';
 import { text } from './scalars.ts';
 
 /** The keys that every operation has, whatever its provider. */
@@ -9,6 +10,12 @@ export const operationFields = {
   after: z.array(text(64)).optional().describe('Operations that go first, within each phase'),
 };
 
+/** For the user's own steps, which netsaga cannot place by itself. */
+export const ownStepFields = {
+  ...operationFields,
+  phase: z.enum(PHASES).optional().describe('cutover, unless it is given'),
+};
+
 interface Sequenced {
   id?: string;
   after?: string[];
@@ -16,7 +23,7 @@ interface Sequenced {
 
 /** `megaport` for `megaport.replace-port`. */
 export function providerOf(kind: string): string {
-  return kind.slice(0, kind.indexOf('.'));
+  return kind.replace(/\..*/, '');
 }
 
 /** For each operation, the indexes of those that its `after` names. */

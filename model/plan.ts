@@ -18,6 +18,16 @@ export const noteSchema = z.object({
 });
 export type Note = z.infer<typeof noteSchema>;
 
+/** What the config's policy asks of one plan. Each second look reads it afresh. */
+export const rulesSchema = z.object({
+  approvers: z.number().describe('0 for a standard change'),
+  because: z.array(z.string()).describe('The names of the rules, or of the standard change'),
+  approvalLastsMs: z.number().optional(),
+  freezes: z.array(z.object({ name: z.string(), opensAt: z.number(), closesAt: z.number() })),
+  checkBeforeWindowMs: z.number(),
+});
+export type Rules = z.infer<typeof rulesSchema>;
+
 export const planSchema = z.object({
   digest: z.string().describe('Names what the plan does. An approval is bound to it'),
   steps: z.array(stepSchema).describe('By phase, and each after the steps that it needs'),
@@ -26,6 +36,16 @@ export const planSchema = z.object({
   pointOfNoReturn: z.string().nullable().describe('The id of the first irreversible step'),
   window: z.object({ opensAt: z.number(), closesAt: z.number() }).optional(),
   soakMs: z.number().optional(),
+  confirmWithinMs: z.number().optional(),
+  estimate: z
+    .object({ cutoverMs: z.number(), rollbackMs: z.number() })
+    .optional()
+    .describe('If every write takes as long as its account allows'),
+  lastSafeStart: z
+    .number()
+    .optional()
+    .describe('Any later, and the cutover and its way back overrun the window'),
+  rules: rulesSchema.optional(),
   timing: z.record(z.string(), timingSchema).describe('By account'),
   pins: z.array(opaqueSchema).describe('By operation: what its names resolved to'),
 });

@@ -13,6 +13,10 @@ export const requestSchema = z.strictObject({
   soak: duration
     .optional()
     .describe('Wait this long before cleanup, instead of for a confirmation'),
+  confirmWithin: duration
+    .refine((typed) => typed !== '0s', 'Expected more than 0s')
+    .optional()
+    .describe('The cutover undoes itself unless it is confirmed this soon after it is verified'),
   onFailure: z.enum(['rollback', 'hold']).optional(),
   operations: z
     .array(operationSchema)
@@ -30,6 +34,7 @@ export const recordedRequestSchema = z.looseObject({
     .object({ start: z.string(), end: z.string(), timezone: z.string().optional() })
     .optional(),
   soak: z.string().optional(),
+  confirmWithin: z.string().optional(),
   onFailure: z.enum(['rollback', 'hold']).optional(),
   operations: z.array(z.looseObject({ kind: z.string() })),
 });

@@ -33,7 +33,7 @@ export const stepSchema = z.object({
   kind: z.string(),
   phase: z.enum(PHASES),
   action: z
-    .enum(['write', 'purchase', 'gate', 'milestone'])
+    .enum(['write', 'purchase', 'gate', 'manual', 'milestone'])
     .describe('A purchase is never resent unasked; a gate only reads; a milestone only waits'),
   summary: z.string(),
   fact: z.string().describe('Steps with the same fact form a chain'),
@@ -51,6 +51,25 @@ export const stepSchema = z.object({
   costs: z.array(costSchema).optional(),
   reversibility: z.enum(['reversible', 'costly', 'irreversible']),
   mayKeep: z.string().optional().describe('When a rollback leaves it in place'),
+  instructions: z
+    .object({ do: z.string(), undo: z.string().optional() })
+    .optional()
+    .describe('How a person does it, and undoes it. A manual step has them; any step may'),
+  takesMs: z.number().optional().describe("For estimates, where the account's timing is no guide"),
+  once: z.boolean().optional().describe('It need not still hold at the second look'),
+  service: z
+    .object({
+      name: z.string(),
+      id: z.string(),
+      vlan: z.number().optional(),
+      newVlan: z.number().optional(),
+      from: z.string(),
+      to: z.string(),
+    })
+    .optional()
+    .describe(
+      'The service that the step moves, around which an operation can put steps of its own',
+    ),
   waitsFor: z.string().optional().describe('Who must act, for a gate with no deadline'),
 });
 export type Step = z.infer<typeof stepSchema>;

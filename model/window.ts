@@ -32,15 +32,22 @@ function ambiguity(time: string, zone: string | undefined): string | undefined {
     : undefined;
 }
 
-export const windowSchema = z
-  .strictObject({ start: wallTime, end: wallTime, timezone: timezone.optional() })
-  .superRefine(
-    (window, context) => {
+export const spanFields = { start: wallTime, end: wallTime, timezone: timezone.optional() };
+
+interface Span {
+  start: string;
+  end: string;
+  timezone?: string;
+}
+
+export function withSpanChecks<Schema extends z.ZodType<Span>>(schema: Schema): Schema {
+  return schema.superRefine(
+    (span, context) => {
       for (const edge of ['start', 'end'] as const) {
-        const message = ambiguity(window[edge], window.timezone);
+        const message = ambiguity(span[edge], span.timezone);
         if (message) context.addIssue({ code: 'custom', path: [edge], message });
       }
-      const { opensAt, closesAt } = windowSpan(window);
+      const { opensAt, closesAt } = windowSpan(span);
       if (closesAt <= opensAt) {
         context.addIssue({
           code: 'custom',
@@ -51,8 +58,12 @@ export const windowSchema = z
     },
     { when: ({ issues }) => issues.length === 0 },
   );
+}
 
-export function windowSpan(window: { start: string; end: string; timezone?: string }): {
+export const windowSchema = withSpanChecks(z.strictObject(spanFields));
+export type Window = z.infer<typeof windowSchema>;
+
+export function windowSpan(window: Span): {
   opensAt: number;
   closesAt: number;
 } {
