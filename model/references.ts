@@ -24,6 +24,19 @@ export function sourcesOf(value: Json | undefined): string[] {
   return isReference(value) ? [value.$step] : Object.values(value).flatMap(sourcesOf);
 }
 
+/** A value in a sentence. A reference becomes a placeholder, for `fillIn` to replace. */
+export function inText(value: Json): string {
+  if (isObject(value) && isReference(value)) return `<${value.output} from step ${value.$step}>`;
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function fillIn(text: string, outputsOf: OutputsOf): string {
+  return text.replace(/<(\w+) from step ([^>]+)>/g, (placeholder, output: string, step: string) => {
+    const value = outputsOf(step)?.[output];
+    return value === undefined ? placeholder : inText(value);
+  });
+}
+
 /** Fills in the references whose values are known, and leaves the others. */
 export function resolve(value: Json, outputsOf: OutputsOf): Json {
   if (Array.isArray(value)) return value.map((member) => resolve(member, outputsOf));

@@ -10,6 +10,9 @@ export const WORKFLOWS = {
   previewPlan: 'previewPlan',
   /** `(account?: string) => Inventory` */
   inventory: 'inventory',
+  /** `(Change) => Inspection` */
+  inspect: 'inspect',
+  /** `() => void` */
   locks: 'locks',
 } as const;
 
