@@ -1,9 +1,11 @@
 import { hashOf } from '../model/hash.ts';
+import { policySchema, type Policy } from '../model/policy.ts';
 import type { Account } from '../model/providers/index.ts';
 import type { Batch, Reading } from '../model/work.ts';
 import { AccountError, VendorError } from './errors.ts';
 import type { Call, Connection, StepKind } from './provider.ts';
 import { connect } from './providers/index.ts';
+import { withReversals } from './reversed.ts';
 import type { Visit } from './visit.ts';
 
 const MARKER_LENGTH = 8;
@@ -12,7 +14,10 @@ const MARKER_LENGTH = 8;
 export class Accounts {
   private readonly connections: Map<string, Connection>;
 
-  constructor(private readonly settings: Record<string, Account>) {
+  constructor(
+    private readonly settings: Record<string, Account>,
+    readonly policy: Policy = policySchema.parse(undefined),
+  ) {
     this.connections = new Map(
       Object.entries(settings).map(([name, account]) => [name, connect(name, account)]),
     );
@@ -40,9 +45,12 @@ export class Accounts {
       ...step,
       from: step.direction === 'do' ? step.before : step.after,
       to: step.direction === 'do' ? step.after : step.before,
-      marker: hashOf([batch.change, step.id], MARKER_LENGTH),
+      marker: hashOf(
+        [step.reverses?.change ?? batch.change, step.reverses?.step ?? step.id],
+        MARKER_LENGTH,
+      ),
     }));
-    return { kind, calls };
+    return { kind: withReversals(kind), calls };
   }
 
   /** Reads a batch. The readings are by step id. */
@@ -50,6 +58,22 @@ export class Accounts {
     const { kind, calls } = this.open(batch, visit);
     const readings = await onAccount(batch.account, kind.observe(calls));
     return Object.fromEntries(readings.map((reading, index) => [calls[index]?.id ?? '', reading]));
+  }
+
+  /** Whether a guard would refuse to write any of the batch now. */
+  async objects(batch: Batch, visit: Visit): Promise<boolean> {
+    const { kind, calls } = this.open(batch, visit);
+    return kind.guard ? (await onAccount(batch.account, kind.guard(calls))).some(Boolean) : false;
+  }
+
+  /** Runs `use` on connections of its own, which must log in before they can read. */
+  async afresh<T>(use: (accounts: Accounts) => Promise<T>): Promise<T> {
+    const fresh = new Accounts(this.settings, this.policy);
+    try {
+      return await use(fresh);
+    } finally {
+      await fresh.close();
+    }
   }
 
   async close(): Promise<void> {

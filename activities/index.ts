@@ -1,3 +1,5 @@
+import type { Change } from '../model/change.ts';
+import type { Inspection } from '../model/inspection.ts';
 import type { Inventory } from '../model/inventory.ts';
 import type { Plan } from '../model/plan.ts';
 import type { Policy } from '../model/policy.ts';
@@ -5,6 +7,7 @@ import type { Account } from '../model/providers/index.ts';
 import type { ChangeRequest } from '../model/request.ts';
 import type { News, Outcome, Review, Reviewed, Unreadable, Watch, Write } from '../model/work.ts';
 import { Accounts } from './accounts.ts';
+import { inspect } from './inspect.ts';
 import { inventory } from './inventory.ts';
 import { endTimesOf, requestLocks } from './locks.ts';
 import { observe } from './observe.ts';
@@ -19,24 +22,32 @@ export interface Activities {
   observe: (watch: Watch) => Promise<News | Unreadable>;
   write: (batch: Write) => Promise<Record<string, Outcome>>;
   inventory: (input: { account?: string; patienceMs: number }) => Promise<Inventory | Unreadable>;
+  inspect: (input: { change: Change; patienceMs: number }) => Promise<Inspection | Unreadable>;
   requestLocks: typeof requestLocks;
   endTimesOf: typeof endTimesOf;
 }
 
-export function createActivities(settings: Record<string, Account>, policy: Policy): {
+export function createActivities(settings: Record<string, Account>, policy?: Policy): {
   activities: Activities;
   close(): Promise<void>;
 } {
-  const accounts = new Accounts(settings);
+  const accounts = new Accounts(settings, policy);
   return {
     activities: {
       plan: (request, patienceMs) =>
         reading(accounts, (visit) => plan(accounts, request, visit), patienceMs),
-      review: (input) => reading(accounts, (visit) => review(accounts, input, visit)),
+      review: (input) =>
+        reading(accounts, (visit) =>
+          input.freshLogin
+            ? accounts.afresh((fresh) => review(fresh, input, visit))
+            : review(accounts, input, visit),
+        ),
       observe: (watch) => observe(accounts, watch),
       write: (batch) => write(accounts, batch),
       inventory: ({ account, patienceMs }) =>
         reading(accounts, (visit) => inventory(accounts, visit, account), patienceMs),
+      inspect: ({ change, patienceMs }) =>
+        reading(accounts, (visit) => inspect(accounts, change, visit), patienceMs),
       requestLocks,
       endTimesOf,
     },

@@ -1,17 +1,27 @@
 /** Planning: the first time, and again with what has begun held fixed. */
 import { gzipSync } from 'node:zlib';
+import { windowProblem } from '../model/estimate.ts';
+import { MAX_STEPS } from '../model/limits.ts';
 import { depthsOf, providerOf } from '../model/operation.ts';
 import type { Blocker, Plan } from '../model/plan.ts';
 import { assemblePlan } from '../model/planning/assemble.ts';
-import { Draft, inSequence } from '../model/planning/draft.ts';
+import { Draft, inSequence, type Around } from '../model/planning/draft.ts';
+import { hooksOf } from '../model/planning/hooks.ts';
+import { planManual } from '../model/planning/manual.ts';
+import { freezeNotes, rulesFor } from '../model/planning/rules.ts';
 import type { Operation } from '../model/providers/index.ts';
 import type { ChangeRequest } from '../model/request.ts';
 import type { Pinned, Reading, Review, Reviewed } from '../model/work.ts';
 import { onAccount, type Accounts } from './accounts.ts';
+import { planRevert } from './revert.ts';
 import type { Visit } from './visit.ts';
 
 /** Temporal carries 2 MB in a payload, and a change's record holds its progress beside its plan. */
 const MAX_COMPRESSED_BYTES = 700_000;
+const TOO_LARGE = {
+  problem: 'The plan is too large to be recorded.',
+  advice: 'Split it into several changes.',
+};
 
 export async function plan(
   accounts: Accounts,
@@ -19,12 +29,8 @@ export async function plan(
   visit: Visit,
 ): Promise<Plan> {
   const planned = await planWith(accounts, request, visit);
-  const isMissed = planned.steps.length > 0 && Date.now() >= (planned.window?.closesAt ?? Infinity);
-  const missed = {
-    problem: 'The window has already closed.',
-    advice: 'Give the change a new one.',
-  };
-  return isMissed ? withBlocker(planned, missed) : planned;
+  const problem = planned.steps.length > 0 && windowProblem(planned, Date.now());
+  return problem ? withBlocker(planned, { problem, advice: 'Give the change a new one.' }) : planned;
 }
 
 export async function review(accounts: Accounts, input: Review, visit: Visit): Promise<Reviewed> {
@@ -42,35 +48,70 @@ async function planWith(
   pinned?: Pinned,
 ): Promise<Plan> {
   const depths = depthsOf(request.operations);
-  const drafts = request.operations.map((operation, index) => {
+  const draftOf = (operation: Operation, index: number, around?: Around): Draft<Operation> => {
     const choice = chooseAccount(accounts, operation);
-    const draft = new Draft(index, typeof choice === 'string' ? choice : '', operation, pinned);
+    const account = typeof choice === 'string' ? choice : '';
+    const draft = new Draft(index, account, operation, pinned, around);
     draft.depth = depths[index] ?? 0;
     if (typeof choice !== 'string') draft.block(choice.problem, choice.advice);
     return draft;
-  });
+  };
+  const drafts = request.operations.map((operation, index) => draftOf(operation, index));
+
+  // Hooks need the services that the vendors' operations move, and share accounts with own steps.
+  const carriers = new Set(drafts.filter(carriesHooks).map(({ account }) => account));
+  const first = drafts.filter(({ account }) => carriers.has(account));
+  await fillIn(accounts, first, visit);
+  const hooks = first.flatMap((draft) =>
+    hooksOf(draft).map(({ hook, around }) => draftOf(hook, draft.index, around)),
+  );
+  const others = drafts.filter(({ account }) => !carriers.has(account));
+  const isTooLarge = hooks.length > MAX_STEPS;
+  if (!isTooLarge) await fillIn(accounts, [...others, ...hooks], visit);
+
+  const all = [...drafts, ...hooks];
+  const used = [...all, ...all.flatMap(({ steps }) => steps), ...(pinned?.steps ?? [])];
+  const names = [...new Set(used.map(({ account }) => account))].filter(Boolean);
+  const timing = Object.fromEntries(names.map((name) => [name, accounts.connection(name).timing]));
+  const assembled = assemblePlan({ request, drafts, hooks, timing, pinned });
+  const kinds = all.flatMap(({ operation, alsoKinds }) => [operation.kind, ...alsoKinds]);
+  const rules = rulesFor(accounts.policy, assembled.steps, kinds, Date.now());
+  const notes = [...assembled.notes, ...freezeNotes(assembled, rules, Date.now())];
+  const planned = { ...assembled, rules, notes };
+
+  if (!isTooLarge && gzipSync(JSON.stringify([request, planned])).length <= MAX_COMPRESSED_BYTES)
+    return planned;
+  const emptied = { steps: [], notes: [], pins: [], hookPins: {}, pointOfNoReturn: null };
+  return withBlocker({ ...planned, ...emptied }, TOO_LARGE);
+}
+
+function carriesHooks({ operation, account }: Draft<Operation>): boolean {
+  return account !== '' && 'each' in operation && operation.each !== undefined;
+}
+
+/** Has each account plan its own drafts together. */
+async function fillIn(accounts: Accounts, drafts: Draft<Operation>[], visit: Visit): Promise<void> {
   const used = [...new Set(drafts.map((draft) => draft.account))].filter(Boolean);
-  await Promise.all(
-    used.map((account) => {
+  await Promise.all([
+    ...used.map((account) => {
       const own = inSequence(drafts).filter((draft) => draft.account === account);
       return onAccount(account, accounts.connection(account).open(visit).plan(own));
     }),
-  );
-
-  const timing = Object.fromEntries(used.map((name) => [name, accounts.connection(name).timing]));
-  const planned = assemblePlan({ request, drafts, timing, pinned });
-  if (gzipSync(JSON.stringify([request, planned])).length <= MAX_COMPRESSED_BYTES) return planned;
-  return withBlocker(
-    { ...planned, steps: [], notes: [], pins: [], pointOfNoReturn: null },
-    { problem: 'The plan is too large to be recorded.', advice: 'Split it into several changes.' },
-  );
+    ...drafts.map(async (draft) => {
+      const { operation } = draft;
+      if (operation.kind === 'manual') planManual(draft, operation);
+      if (operation.kind === 'revert') await planRevert(accounts, draft, operation, visit);
+    }),
+  ]);
 }
 
 function withBlocker(planned: Plan, blocker: Blocker): Plan {
   return { ...planned, blockers: [...planned.blockers, blocker] };
 }
 
-function chooseAccount(accounts: Accounts, { kind, account }: Operation): string | Blocker {
+function chooseAccount(accounts: Accounts, operation: Operation): string | Blocker {
+  if (operation.kind === 'manual' || operation.kind === 'revert') return '';
+  const { kind, account } = operation;
   const provider = providerOf(kind);
   const names = accounts.list().flatMap((each) => (each.provider === provider ? each.account : []));
   const [only, ...others] = names;

@@ -48,6 +48,7 @@ export const planSchema = z.object({
   rules: rulesSchema.optional(),
   timing: z.record(z.string(), timingSchema).describe('By account'),
   pins: z.array(opaqueSchema).describe('By operation: what its names resolved to'),
+  hookPins: z.record(z.string(), opaqueSchema).optional().describe('The same, for `each`'),
 });
 export type Plan = z.infer<typeof planSchema>;
 

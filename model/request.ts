@@ -5,6 +5,8 @@ import { operationSchema } from './providers/index.ts';
 import { duration, text } from './scalars.ts';
 import { windowSchema } from './window.ts';
 
+export { changeIdSchema } from './scalars.ts';
+
 /** A change file. */
 export const requestSchema = z.strictObject({
   title: text(),
@@ -38,10 +40,3 @@ export const recordedRequestSchema = z.looseObject({
   onFailure: z.enum(['rollback', 'hold']).optional(),
   operations: z.array(z.looseObject({ kind: z.string() })),
 });
-
-export const changeIdSchema = z
-  .string()
-  .regex(
-    /^[A-Za-z0-9][\w.-]{0,99}$/,
-    'A change id is up to 100 letters, digits, dots, dashes and underscores, and starts with a letter or digit',
-  );

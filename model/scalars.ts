@@ -28,6 +28,19 @@ export function text(maxLength = 255): z.ZodType<string> {
   );
 }
 
+/** Text of several lines, however its editor ends them. */
+export const paragraphs = scalar('text of 1 to 4,000 characters', (typed) => {
+  const lines = typed.replace(/\r\n?/g, '\n');
+  return lines !== '' && lines.length <= 4000 && !/[^\P{Cc}\n\t]/u.test(lines) ? lines : undefined;
+});
+
+export const changeIdSchema = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w.-]{0,99}$/,
+    'A change id is up to 100 letters, digits, dots, dashes and underscores, and starts with a letter or digit',
+  );
+
 export function readInteger(typed: string, min: number, max: number): number | undefined {
   const value = Number(typed);
   return /^\d+(\.0+)?$/.test(typed) && value >= min && value <= max ? value : undefined;

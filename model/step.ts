@@ -70,6 +70,15 @@ export const stepSchema = z.object({
     .describe(
       'The service that the step moves, around which an operation can put steps of its own',
     ),
+  place: z
+    .enum(['first', 'last'])
+    .optional()
+    .describe('Before, or after, the rest of its phase'),
+  reverses: z
+    .object({ change: z.string(), step: z.string(), outputs: opaqueSchema.optional() })
+    .optional()
+    .describe('The step of an earlier change whose undo this is'),
   waitsFor: z.string().optional().describe('Who must act, for a gate with no deadline'),
 });
 export type Step = z.infer<typeof stepSchema>;
+export type Service = NonNullable<Step['service']>;

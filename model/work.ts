@@ -18,6 +18,7 @@ export interface StepCall {
   outputs?: JsonObject;
   /** An open write that the vendor is holding for someone's approval, or may be. */
   held?: { sentAt: number; certainly: boolean };
+  reverses?: Step['reverses'];
 }
 
 /** Steps of one kind, which one read can answer. */
@@ -26,6 +27,22 @@ export interface Batch<Call extends StepCall = StepCall> {
   account: string;
   kind: string;
   steps: Call[];
+}
+
+export function batchOf(step: Step): string {
+  return `${step.account}/${step.kind}/${step.batch ?? step.id}`;
+}
+
+/** For reading steps outside the engine. Their references must have been filled in. */
+export function batchesOf(change: string, steps: (Step & Partial<StepCall>)[]): Batch[] {
+  const batches = new Map<string, Batch>();
+  for (const step of steps) {
+    const { id, account, kind, subject, before, after, outputs, reverses, direction = 'do' } = step;
+    const batch = batches.get(batchOf(step)) ?? { change, account, kind, steps: [] };
+    batch.steps.push({ id, direction, subject, before, after, outputs, reverses });
+    batches.set(batchOf(step), batch);
+  }
+  return [...batches.values()];
 }
 
 /** Always in the plan's terms: an undone step reads `before`. */
@@ -110,6 +127,7 @@ export type Outcome =
 export interface Pinned {
   /** By operation, as in the plan. */
   pins: Json[];
+  hookPins?: Record<string, Json>;
   /** Steps that are finished, or that have been written. */
   steps: Step[];
   outputs: Record<string, JsonObject>;
@@ -122,6 +140,8 @@ export interface Review {
   pinned: Pinned;
   /** Finished steps, to be read again. */
   checks: Batch[];
+  /** Logs in anew, since a token can outlive the credentials that it was given for. */
+  freshLogin?: boolean;
 }
 
 export interface Reviewed {

@@ -1,3 +1,3 @@
 export { change } from './change.ts';
 export { locks } from './locks/workflow.ts';
-export { inventory, previewPlan } from './reads.ts';
+export { inspect, inventory, previewPlan } from './reads.ts';

@@ -1,6 +1,8 @@
 /** Workflows that only read. They exist because only workers hold vendor credentials. */
 import { ApplicationFailure, proxyActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
+import type { Change } from '../model/change.ts';
+import type { Inspection } from '../model/inspection.ts';
 import type { Inventory } from '../model/inventory.ts';
 import type { Plan } from '../model/plan.ts';
 import type { ChangeRequest } from '../model/request.ts';
@@ -21,6 +23,10 @@ export async function inventory(account?: string | null): Promise<Inventory> {
   return orFail(
     await activities.inventory({ account: account ?? undefined, patienceMs: PATIENCE_MS }),
   );
+}
+
+export async function inspect(change: Change): Promise<Inspection> {
+  return orFail(await activities.inspect({ change, patienceMs: PATIENCE_MS }));
 }
 
 function orFail<Answer extends object>(answer: Answer | Unreadable): Answer {

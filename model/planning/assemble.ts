@@ -1,19 +1,20 @@
 /** Makes one plan of the operations' drafts. */
-import { parseDuration } from '../duration.ts';
+import { estimateOf, lastSafeStart } from '../estimate.ts';
 import { hashOf } from '../hash.ts';
 import { canonical } from '../json.ts';
 import { MAX_STEPS } from '../limits.ts';
-import type { Blocker, Note, Plan } from '../plan.ts';
+import type { Blocker, Plan } from '../plan.ts';
 import type { Operation } from '../providers/index.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Step } from '../step.ts';
 import type { Timing } from '../timing.ts';
-import { windowSpan } from '../window.ts';
 import type { Pinned } from '../work.ts';
 import { essenceOf } from './difference.ts';
 import type { Draft } from './draft.ts';
+import { withHooks } from './hooks.ts';
 import { factOf, orderSteps, withNeeds } from './order.ts';
 import { sequenceNotes, sequenceOperations } from './sequence.ts';
+import { idleTerms, impossibleTerms, lastLook, termsOf } from './terms.ts';
 
 const DIGEST_LENGTH = 16;
 
@@ -21,31 +22,45 @@ export interface Parts {
   request: ChangeRequest;
   /** One for each operation, in the request's order. */
   drafts: Draft<Operation>[];
+  /** One for each hook around each service. */
+  hooks?: Draft[];
   timing: Record<string, Timing>;
   pinned?: Pinned;
 }
 
-export function assemblePlan({ request, drafts, timing, pinned }: Parts): Plan {
-  const blockers = [...drafts.flatMap((draft) => draft.blockers), ...contradictions(drafts)];
-  const steps = arrange(merge(drafts, pinned ?? { steps: [], needs: {} }), drafts, blockers);
-  const soakMs = request.soak === undefined ? undefined : parseDuration(request.soak);
-  const window = request.window && windowSpan(request.window);
-  const terms = { window, soakMs, onFailure: request.onFailure ?? 'rollback' };
+export function assemblePlan({ request, drafts, hooks = [], timing, pinned }: Parts): Plan {
+  const all = [...drafts, ...hooks];
+  const blockers = [...all.flatMap((draft) => draft.blockers), ...contradictions(drafts)];
+  const merged = withHooks(merge(all, pinned ?? { steps: [], needs: {} }), hooks);
+  const terms = termsOf(request);
+  const steps = arrange([...merged, ...lastLook(terms, merged)], drafts, blockers);
+  const notes = [
+    ...all.flatMap((draft) => draft.notes),
+    ...sequenceNotes(drafts),
+    ...idleTerms(terms, steps),
+  ];
+  const { window, soakMs, confirmWithinMs } = terms;
+  const estimate = estimateOf(steps, timing);
   return {
     digest: hashOf({ terms, steps: steps.map(approvedPartOf) }, DIGEST_LENGTH),
     steps,
-    blockers,
-    notes: [
-      ...drafts.flatMap((draft) => draft.notes),
-      ...sequenceNotes(drafts),
-      ...idleSettings(request, steps),
-    ],
+    blockers: distinct([...blockers, ...impossibleTerms(terms, steps)]),
+    notes: distinct(notes),
     pointOfNoReturn: steps.find((step) => step.reversibility === 'irreversible')?.id ?? null,
     window,
     soakMs,
+    confirmWithinMs,
+    estimate,
+    lastSafeStart: lastSafeStart({ window, estimate, confirmWithinMs }),
     timing,
     pins: drafts.map((draft) => draft.pins),
+    hookPins: Object.fromEntries(hooks.map((hook) => [hook.prefix, hook.pins])),
   };
+}
+
+/** A hook says the same thing of every service. */
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [canonical(item), item])).values()];
 }
 
 function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {
@@ -111,18 +126,4 @@ function wish(draft: Draft, fact: string): string {
 function approvedPartOf(step: Step): unknown {
   const needs = step.needs.filter((need) => !need.canary).map((need) => need.step);
   return [step.id, essenceOf(step), needs];
-}
-
-function idleSettings(request: ChangeRequest, steps: Step[]): Note[] {
-  const lacks = (phase: Step['phase']): boolean =>
-    steps.length > 0 && !steps.some((step) => step.phase === phase);
-  const texts = [
-    request.window &&
-      lacks('cutover') &&
-      'The window holds nothing back: it applies to the cutover, and this plan has none.',
-    request.soak &&
-      lacks('cleanup') &&
-      'There is no soak: it comes before cleanup, and this plan has none.',
-  ];
-  return texts.flatMap((text) => (text ? [{ level: 'warning', text }] : []));
 }

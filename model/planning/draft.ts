@@ -1,14 +1,21 @@
 import type { Json, JsonObject } from '../json.ts';
 import type { Phase } from '../phase.ts';
 import type { Blocker, Note } from '../plan.ts';
-import type { Need, Step } from '../step.ts';
+import type { Need, Service, Step } from '../step.ts';
 import type { Pinned } from '../work.ts';
 
-type Defaulted = 'action' | 'needs' | 'reversibility';
+type Defaulted = 'account' | 'action' | 'needs' | 'reversibility';
 
 /** A step as a planner writes it. Its id need only be unique within the operation. */
-export type StepSpec = Omit<Step, 'operation' | 'account' | Defaulted> &
+export type StepSpec = Omit<Step, 'operation' | Defaulted> &
   Partial<Pick<Step, Defaulted>>;
+
+/** Where a hook stands: around one step of the operation that carries it. */
+export interface Around {
+  step: Step & { service: Service };
+  side: 'before' | 'after';
+  position: number;
+}
 
 /** One operation's share of a plan, which its provider fills in. */
 export class Draft<Operation = unknown> {
@@ -21,14 +28,27 @@ export class Draft<Operation = unknown> {
   pins: Json;
   /** How many operations `after` puts before this one, one after another. */
   depth = 0;
+  /** The kinds of operation that the policy is to judge it by, beside its own. */
+  readonly alsoKinds: string[] = [];
+  /** What the ids of its steps begin with. */
+  readonly prefix: string;
 
   constructor(
     readonly index: number,
     readonly account: string,
     readonly operation: Operation,
     private readonly pinned?: Pinned,
+    readonly around?: Around,
   ) {
-    this.pins = pinned?.pins[index] ?? null;
+    this.prefix = around
+      ? `${around.step.id}/${around.side}/${around.position + 1}/`
+      : `${index + 1}/`;
+    this.pins = (around ? pinned?.hookPins?.[this.prefix] : pinned?.pins[index]) ?? null;
+  }
+
+  /** For a hook, the service that it is around. */
+  get service(): Service | undefined {
+    return this.around?.step.service;
   }
 
   /** Adds a step and returns its id in the plan. A pinned step of that id takes its place. */
@@ -50,12 +70,12 @@ export class Draft<Operation = unknown> {
     return {
       action: 'write',
       reversibility: 'reversible',
+      account: this.account,
       ...spec,
       id,
       fact: spec.action === 'milestone' ? id : spec.fact,
       needs: spec.needs ?? [],
       operation: this.index,
-      account: this.account,
     };
   }
 
@@ -77,12 +97,14 @@ export class Draft<Operation = unknown> {
   }
 
   idOf(step: string): string {
-    return `${this.index + 1}/${step}`;
+    return this.prefix + step;
   }
 
   /** The operation's steps that are finished, or that have been written. */
   get begun(): Step[] {
-    return this.pinned?.steps.filter((step) => step.operation === this.index) ?? [];
+    const isOwn = ({ id, account }: Step): boolean =>
+      account === this.account && id.startsWith(this.prefix);
+    return this.pinned?.steps.filter(isOwn) ?? [];
   }
 
   /** Whether the change has finished this step, or written it. */

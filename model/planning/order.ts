@@ -6,7 +6,7 @@ import type { Need, Step } from '../step.ts';
 export type Ordered = { steps: Step[] } | { cycle: Step[] };
 
 export function orderSteps(planned: Step[]): Ordered {
-  const sorted = sort(chainFacts(awaitOutputs(planned)));
+  const sorted = sort(placeEnds(chainFacts(awaitOutputs(planned))));
   if ('cycle' in sorted) return sorted;
   // Both passes only make a step wait for an earlier one, so neither can close a cycle.
   return { steps: leadWithCanaries(holdIrreversible(sorted.steps)) };
@@ -47,6 +47,38 @@ function chainFacts(steps: Step[]): Step[] {
       ? withNeeds(step, [{ step: previous, why: 'it changes the same thing' }])
       : step;
   });
+}
+
+/** Those that wait for none of the others. */
+export function firstOf(steps: Step[]): Step[] {
+  const ids = new Set(steps.map(({ id }) => id));
+  return steps.filter(({ needs }) => !needs.some((need) => ids.has(need.step)));
+}
+
+/** Those that none of the others waits for. */
+export function lastOf(steps: Step[]): Step[] {
+  const needed = new Set(steps.flatMap(({ needs }) => needs.map((need) => need.step)));
+  return steps.filter(({ id }) => !needed.has(id));
+}
+
+export function needsOf(steps: Step[], why: string): Need[] {
+  return steps.map(({ id }) => ({ step: id, why }));
+}
+
+/** A step keeps its `place` only where no other order, such as `after`, speaks against it. */
+function placeEnds(steps: Step[]): Step[] {
+  const added = new Map<string, Need[]>();
+  for (const phase of PHASES) {
+    const own = steps.filter((step) => step.phase === phase);
+    const firsts = firstOf(own).filter(({ place }) => place === 'first');
+    const lasts = lastOf(own).filter(({ place }) => place === 'last');
+    const middle = own.filter((step) => !firsts.includes(step) && !lasts.includes(step));
+    const before = needsOf(firsts, 'it is checked before anything else');
+    const after = needsOf(lastOf(middle), 'it checks the outcome');
+    for (const { id } of firstOf(middle)) added.set(id, before);
+    for (const { id } of lasts) added.set(id, middle.length > 0 ? after : before);
+  }
+  return steps.map((step) => withNeeds(step, added.get(step.id) ?? []));
 }
 
 /** By phase and by need, irreversible steps as late as they can be, and otherwise as planned. */
@@ -93,10 +125,7 @@ function holdIrreversible(steps: Step[]): Step[] {
       return step;
     }
     const own = [...ends.values()].filter((end) => end.phase === step.phase);
-    return withNeeds(
-      step,
-      own.map((end) => ({ step: end.id, why })),
-    );
+    return withNeeds(step, needsOf(own, why));
   });
 }
 

@@ -5,7 +5,7 @@ import type { Note } from '../plan.ts';
 import type { Operation } from '../providers/index.ts';
 import type { Need, Step } from '../step.ts';
 import { inSequence, milestone, type Draft } from './draft.ts';
-import { withNeeds } from './order.ts';
+import { firstOf, lastOf, needsOf, withNeeds } from './order.ts';
 
 /** Beyond this many, the steps of one operation are waited for through a milestone. */
 const MAX_DIRECT_NEEDS = 4;
@@ -31,11 +31,6 @@ export function sequenceOperations(planned: Step[], drafts: Draft<Operation>[]):
   return [...steps.values()];
 }
 
-function firstOf(steps: Step[]): Step[] {
-  const ids = new Set(steps.map(({ id }) => id));
-  return steps.filter(({ needs }) => !needs.some((need) => ids.has(need.step)));
-}
-
 /** Adds a milestone to `steps` where one is called for. */
 function endOf(
   draft: Draft<Operation>,
@@ -45,8 +40,7 @@ function endOf(
 ): Need[] {
   const name = draft.operation.id ?? '';
   const why = `the change says \`after: [${name}]\``;
-  const needed = new Set(own.flatMap(({ needs }) => needs.map((need) => need.step)));
-  const last = own.filter(({ id }) => !needed.has(id)).map(({ id }) => ({ step: id, why }));
+  const last = needsOf(lastOf(own), why);
   const end = draft.stepOf(
     milestone(`end/${phase}`, phase, `"${name}" has finished its ${phase}`, last),
   );

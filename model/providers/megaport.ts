@@ -11,6 +11,7 @@ import {
   text,
 } from '../scalars.ts';
 import { timingSettings } from '../timing.ts';
+import { eachField } from './builtin.ts';
 
 export const megaportAccountSchema = z.strictObject({
   provider: z.literal('megaport'),
@@ -84,6 +85,7 @@ const replacePort = z.strictObject({
   keepOldPort: flag.optional(),
   keepNewPort,
   ...moveOptions.shape,
+  ...eachField,
 });
 export type ReplacePort = z.infer<typeof replacePort>;
 
@@ -110,6 +112,7 @@ const moveVxc = z.strictObject({
   from: nameOrUid.optional().describe('Needed when either end could be the one to move'),
   to: nameOrUid,
   ...serviceOptions.omit({ macAddress: true }).shape,
+  ...eachField,
 });
 export type MoveVxc = z.infer<typeof moveVxc>;
 
@@ -119,6 +122,7 @@ const evacuate = z.strictObject({
   from: nameOrUid,
   to: nameOrUid,
   ...moveOptions.shape,
+  ...eachField,
 });
 export type Evacuate = z.infer<typeof evacuate>;
 

@@ -227,6 +227,14 @@ function planHome(
     writeBatch: MOVES_PER_ATTEMPT,
     group: `to/${target.key}`,
     verify: true,
+    service: {
+      name: service.name,
+      id: service.uid,
+      vlan: end.vlan,
+      newVlan: after.vlan ?? undefined,
+      from: end.homeName ?? end.home,
+      to: target.label,
+    },
     traffic:
       service.up === false ? 'None: it is down already.' : 'It is interrupted while it moves.',
   });

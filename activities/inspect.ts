@@ -1,0 +1,87 @@
+/** Reads the live network, and says where each of a change's steps now stands. */
+import type { Change, Progress } from '../model/change.ts';
+import type { Finding, Inspection } from '../model/inspection.ts';
+import { factOf } from '../model/planning/order.ts';
+import { recordedSteps, type Recorded } from '../model/recorded.ts';
+import { sourcesOf } from '../model/references.ts';
+import { batchesOf, type Position, type Reading } from '../model/work.ts';
+import type { Accounts } from './accounts.ts';
+import { AccountError } from './errors.ts';
+import type { Visit } from './visit.ts';
+
+/** Where the change left a step. One that is under way, or failed, may be anywhere. */
+const EXPECTED: Partial<Record<Progress['status'], Position>> = {
+  done: 'after',
+  skipped: 'after',
+  kept: 'after',
+  undone: 'before',
+};
+
+export async function inspect(
+  accounts: Accounts,
+  change: Change,
+  visit: Visit,
+): Promise<Inspection> {
+  const readAt = new Date().toISOString();
+  const recorded = recordedSteps(change).filter(({ step }) => step.action !== 'milestone');
+  const owners = ownersOfFacts(recorded);
+  const whyUnread = new Map(recorded.map((each) => [each.step.id, obstacleTo(each, owners)]));
+  const readable = recorded.filter(({ step }) => !whyUnread.get(step.id));
+  const calls = readable.map(({ step, progress, outputs }) => ({
+    ...step,
+    outputs,
+    direction: progress.status === 'undone' ? ('undo' as const) : ('do' as const),
+  }));
+
+  const readings: Record<string, Reading> = {};
+  const failures: AccountError[] = [];
+  const reads = batchesOf(change.id, calls).map(async (batch) => {
+    try {
+      Object.assign(readings, await accounts.observe(batch, visit));
+    } catch (error) {
+      if (!(error instanceof AccountError)) throw error;
+      failures.push(error);
+      for (const { id } of batch.steps) whyUnread.set(id, error.message);
+    }
+  });
+  await Promise.all(reads);
+  // One vendor that is down hides nothing of the others. With no answer at all, it is an error.
+  if (failures[0] && Object.keys(readings).length === 0) throw failures[0];
+
+  const hasTurnedBack = change.state === 'rolling-back' || change.state === 'rolled-back';
+  const findings = recorded.map((each): Finding => {
+    const { id, summary, action } = each.step;
+    const reading = readings[id];
+    const unread = { position: 'unread', detail: whyUnread.get(id), problems: [] } as const;
+    const { position, detail, problems = [] } = reading ?? unread;
+    const counts = reading !== undefined && !(action === 'gate' && hasTurnedBack);
+    const drifted = counts && hasDrifted(each, reading);
+    return { step: id, summary, position, detail, problems: [...problems], drifted };
+  });
+  return { change: change.id, readAt, drifted: findings.some(({ drifted }) => drifted), findings };
+}
+
+/** Of the steps on one fact: the last that is in place or under way, and otherwise the first. */
+function ownersOfFacts(recorded: Recorded[]): Map<string, string> {
+  const owners = new Map<string, string>();
+  for (const { step, progress } of recorded) {
+    const isLive = progress.status !== 'pending' && progress.status !== 'undone';
+    if (isLive || !owners.has(factOf(step))) owners.set(factOf(step), step.id);
+  }
+  return owners;
+}
+
+function obstacleTo({ step }: Recorded, owners: Map<string, string>): string | undefined {
+  if (step.action === 'manual') return 'Only a person can tell.';
+  if (step.once) return 'It had to hold only at its turn.';
+  if (owners.get(factOf(step)) !== step.id) return 'Another step stands for the same thing now.';
+  const isUnborn = sourcesOf([step.subject, step.before, step.after]).length > 0;
+  return isUnborn ? 'What it needs does not exist yet.' : undefined;
+}
+
+function hasDrifted({ step, progress }: Recorded, { position, problems = [] }: Reading): boolean {
+  const expected = EXPECTED[progress.status];
+  if (expected === undefined) return false;
+  const isAiling = problems.some((problem) => !progress.baseline?.includes(problem));
+  return position !== expected || (step.verify === true && isAiling);
+}

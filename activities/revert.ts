@@ -1,0 +1,117 @@
+/** `revert`: plans the opposite of an ended change, against the network as it is now. */
+import { Context } from '@temporalio/activity';
+import { WorkflowNotFoundError } from '@temporalio/common';
+import { changeSchema, type Change } from '../model/change.ts';
+import type { Draft } from '../model/planning/draft.ts';
+import { inReverseOrder, isInPlace, oppositeOf, whatStays } from '../model/planning/opposite.ts';
+import { factOf } from '../model/planning/order.ts';
+import type { Revert } from '../model/providers/builtin.ts';
+import { recordedSteps, type Recorded } from '../model/recorded.ts';
+import type { Step } from '../model/step.ts';
+import { workflowIdOf } from '../model/temporal.ts';
+import { batchesOf, type Reading } from '../model/work.ts';
+import type { Accounts } from './accounts.ts';
+import type { Visit } from './visit.ts';
+
+export async function planRevert(
+  accounts: Accounts,
+  draft: Draft,
+  { change: id }: Revert,
+  visit: Visit,
+): Promise<void> {
+  const change = await recordOf(draft, id);
+  if (!change) return;
+  draft.alsoKinds.push(...change.request.operations.map(({ kind }) => kind));
+  const recorded = recordedSteps(change);
+  const stays = whatStays(recorded);
+  const opposite = (each: Recorded): Step => draft.stepOf(oppositeOf(id, each));
+
+  // Of several steps on one fact, only the last can be seen now.
+  const written = recorded.filter((each) => isInPlace(each) && each.step.action !== 'manual');
+  const newest = new Map(written.map((each) => [factOf(each.step), each]));
+  const toRead = [...newest.values()].filter(
+    ({ step }) => !stays.has(step.id) && !draft.hasBegun(step.id),
+  );
+  const readings = await read(accounts, id, toRead.map(opposite), visit);
+  const pending = toRead.filter(({ step }) => readings[draft.idOf(step.id)]?.position !== 'after');
+
+  for (const [each, reason] of await cutOff(accounts, id, pending, recorded, opposite, visit)) {
+    const own = recorded.filter(({ step }) => step.operation === each.step.operation);
+    for (const { step } of own.filter(isInPlace)) {
+      if (!stays.has(step.id)) stays.set(step.id, reason);
+    }
+  }
+
+  const isOnlyOfItsFact = ({ step }: Recorded): boolean =>
+    written.filter((other) => factOf(other.step) === factOf(step)).length === 1;
+  const isBack = new Set(toRead.filter((each) => !pending.includes(each) && isOnlyOfItsFact(each)));
+  const wanted = recorded.filter(
+    (each) => isInPlace(each) && !stays.has(each.step.id) && !isBack.has(each),
+  );
+  for (const { step } of wanted) {
+    const { position, detail = '' } = readings[draft.idOf(step.id)] ?? {};
+    if (position === undefined || position === 'before' || position === 'after') continue;
+    draft.block(`"${step.summary}" has been changed since. ${detail}`.trim());
+  }
+
+  const opposites = new Map(wanted.map((each) => [each.step.id, oppositeOf(id, each)]));
+  const steps = recorded.map(({ step }) => step);
+  for (const spec of inReverseOrder(steps, opposites, (own) => draft.idOf(own))) draft.add(spec);
+  for (const { id: step, summary } of steps.filter((each) => stays.has(each.id))) {
+    draft.warn(`Cannot come back: "${summary}", as ${stays.get(step) ?? ''}.`);
+  }
+  if (stays.size > 0 && wanted.length + isBack.size === 0) {
+    draft.block(`Nothing of change ${id} can come back.`, 'Write a new change for what you want.');
+  }
+}
+
+async function recordOf(draft: Draft, id: string): Promise<Change | undefined> {
+  const handle = Context.current().client.workflow.getHandle(workflowIdOf(id));
+  try {
+    const { status } = await handle.describe();
+    if (status.name === 'COMPLETED') return changeSchema.parse(await handle.result());
+    if (status.name === 'RUNNING') {
+      draft.block(`Change ${id} has not ended.`, `Undo it with \`netsaga rollback ${id}\`.`);
+    } else {
+      draft.block(`Change ${id} was cut short in Temporal, and left no record to plan from.`);
+    }
+  } catch (error) {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+    draft.block(`There is no change ${id}.`);
+  }
+  return undefined;
+}
+
+async function read(
+  accounts: Accounts,
+  change: string,
+  steps: Step[],
+  visit: Visit,
+): Promise<Record<string, Reading>> {
+  const batches = batchesOf(change, steps).map((batch) => accounts.observe(batch, visit));
+  return Object.assign({}, ...(await Promise.all(batches))) as Record<string, Reading>;
+}
+
+/**
+ * Steps whose guard objects because of something irreversible, such as a move back to a port that
+ * was cancelled. Other objections may pass once the steps before have been undone.
+ */
+async function cutOff(
+  accounts: Accounts,
+  change: string,
+  pending: Recorded[],
+  recorded: Recorded[],
+  opposite: (each: Recorded) => Step,
+  visit: Visit,
+): Promise<[Recorded, string][]> {
+  const finals = recorded.filter(
+    (each) => isInPlace(each) && each.step.reversibility === 'irreversible',
+  );
+  const found = pending.map(async (each): Promise<[Recorded, string][]> => {
+    const final = finals.find(({ step }) => step.locks.some((key) => each.step.locks.includes(key)));
+    const [batch] = batchesOf(change, [opposite(each)]);
+    if (!final || !batch || !(await accounts.objects(batch, visit))) return [];
+    return [[each, `"${final.step.summary}" has closed the way back`]];
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,60 @@
+/** How long a cutover and its way back take, if every write needs all the time its account allows. */
+import { formatDuration } from './duration.ts';
+import type { Plan } from './plan.ts';
+import type { Step } from './step.ts';
+
+type Timings = Plan['timing'];
+
+export function durationOf(step: Step, timings: Timings): number {
+  const timing = timings[step.account];
+  if (step.takesMs !== undefined) return step.takesMs;
+  if (!timing || step.action === 'milestone' || step.action === 'gate') return 0;
+  return timing.settle + (step.verify ? timing.statusLag : 0);
+}
+
+/** The longest chain of steps that wait for one another, plus the longest queue for a lane. */
+function longestPath(steps: Step[], timings: Timings, isWayBack: boolean): number {
+  const ends = new Map<string, number>();
+  const queues = new Map<string, number>();
+  for (const step of steps) {
+    const needs = step.needs.filter(({ canary }) => !(canary && isWayBack));
+    const start = Math.max(0, ...needs.map((need) => ends.get(need.step) ?? 0));
+    ends.set(step.id, start + durationOf(step, timings));
+    const turn = (timings[step.account]?.poll ?? 0) / (step.writeBatch ?? 1);
+    for (const lane of step.lanes ?? []) queues.set(lane, (queues.get(lane) ?? -turn) + turn);
+  }
+  return Math.ceil(Math.max(0, ...ends.values()) + Math.max(0, ...queues.values()));
+}
+
+/** A rollback waits in the reverse order, which takes as long, but it sends no canary. */
+export function wayBackOf(steps: Step[], timings: Timings): number {
+  return longestPath(steps, timings, true);
+}
+
+export function estimateOf(steps: Step[], timings: Timings): Plan['estimate'] {
+  const cutover = steps.filter((step) => step.phase === 'cutover');
+  if (cutover.length === 0) return undefined;
+  return {
+    cutoverMs: longestPath(cutover, timings, false),
+    rollbackMs: wayBackOf(cutover, timings),
+  };
+}
+
+type Timed = Pick<Plan, 'window' | 'estimate' | 'confirmWithinMs'>;
+
+export function lastSafeStart({ window, estimate, confirmWithinMs = 0 }: Timed): number | undefined {
+  if (!window || !estimate) return undefined;
+  return window.closesAt - estimate.cutoverMs - confirmWithinMs - estimate.rollbackMs;
+}
+
+/** Why the cutover can never start in this window, if it cannot. */
+export function windowProblem(plan: Timed, now: number): string | undefined {
+  const { window, estimate, confirmWithinMs } = plan;
+  if (!window) return undefined;
+  if (now >= window.closesAt) return 'The window has already closed.';
+  const latest = lastSafeStart(plan);
+  if (!estimate || latest === undefined || latest >= Math.max(now, window.opensAt)) return undefined;
+  const wait = confirmWithinMs ? `, its confirmation ${formatDuration(confirmWithinMs)}` : '';
+  const needed = `the cutover may take ${formatDuration(estimate.cutoverMs)}${wait} and the way back ${formatDuration(estimate.rollbackMs)}`;
+  return `${latest < window.opensAt ? 'The window is too short' : 'Too little of the window is left'}: ${needed}.`;
+}

@@ -1,0 +1,103 @@
+/** `each`: the user's own steps, around every service that an operation moves. */
+import type { Hook } from '../providers/builtin.ts';
+import type { Operation } from '../providers/index.ts';
+import type { Need, Step } from '../step.ts';
+import type { Around, Draft } from './draft.ts';
+import { firstOf, lastOf, needsOf, withNeeds } from './order.ts';
+
+/** Every hook that a planned operation needs, in the order that they run. */
+export function hooksOf(draft: Draft<Operation>): { hook: Hook; around: Around }[] {
+  const each = 'each' in draft.operation ? draft.operation.each : undefined;
+  if (!each) return [];
+  // A service that has moved is no longer in the draft, but its hooks may have yet to run.
+  const moves = new Map([...draft.begun, ...draft.steps].map((step) => [step.id, step]));
+  return [...moves.values()].filter(movesService).flatMap((step) =>
+    (['before', 'after'] as const).flatMap((side) =>
+      (each[side] ?? []).map((hook, position) => ({ hook, around: { step, side, position } })),
+    ),
+  );
+}
+
+function movesService(step: Step): step is Around['step'] {
+  return step.service !== undefined;
+}
+
+/** A move with its hooks: each stage waits for the one before. */
+interface Chain {
+  move: Step;
+  before: Step[][];
+  after: Step[][];
+}
+
+/** Makes each chain stand where its move stood: in its wave, and as or behind the canary. */
+export function withHooks(planned: Step[], hooks: Draft[]): Step[] {
+  const steps = new Map(planned.map((step) => [step.id, step]));
+  const wait = (waiting: Step[], needs: Need[]): void => {
+    for (const step of waiting) steps.set(step.id, withNeeds(steps.get(step.id) ?? step, needs));
+  };
+  const chains = chainsOf(steps, hooks);
+  const endsOf = ({ move, after }: Chain): Step[] => lastOf(after.at(-1) ?? [move]);
+  const throughHooks = (needs: Need[]): Need[] =>
+    needs.flatMap((need) => {
+      const chain = chains.get(need.step);
+      return chain?.after.length ? needsOf(endsOf(chain), need.why) : [];
+    });
+
+  const isHook = new Set([...chains.values()].flatMap(stagesOf).flatMap(idsOf));
+  for (const step of planned) {
+    if (!isHook.has(step.id) || chains.has(step.id)) wait([step], throughHooks(step.needs));
+  }
+
+  const canaries = new Map<string, Chain>();
+  for (const chain of chains.values()) {
+    const { move } = chain;
+    const canary = canaries.get(move.group ?? move.id) ?? chain;
+    canaries.set(move.group ?? move.id, canary);
+    const led = canary === chain ? [] : needsOf(endsOf(canary), 'it goes first, as a canary');
+    let needs = [
+      ...[...move.needs, ...throughHooks(move.needs)].filter(({ step }) => !isBefore(chain, step)),
+      ...led.map((need) => ({ ...need, canary: true })),
+    ];
+    for (const stage of stagesOf(chain)) {
+      wait(firstOf(stage), needs);
+      needs = needsOf(lastOf(stage), `it comes first for ${move.service?.name ?? ''}`);
+    }
+  }
+  return [...steps.values()];
+}
+
+function stagesOf({ before, move, after }: Chain): Step[][] {
+  return [...before, [move], ...after];
+}
+
+function idsOf(steps: Step[]): string[] {
+  return steps.map(({ id }) => id);
+}
+
+/** A plan that is made again remembers that the move waited for its hooks. */
+function isBefore({ before }: Chain, step: string): boolean {
+  return before.flatMap(idsOf).includes(step);
+}
+
+/** By the id of the move. Each hook's steps are also fitted, in `steps`, to where they now stand. */
+function chainsOf(steps: Map<string, Step>, hooks: Draft[]): Map<string, Chain> {
+  const chains = new Map<string, Chain>();
+  for (const [index, hook] of hooks.entries()) {
+    const move = hook.around && steps.get(hook.around.step.id);
+    if (!hook.around || !move) continue;
+    const { side } = hook.around;
+    // A later hook may well end what a check saw, so only the last one is read again.
+    const isLast = side === 'after' && hooks[index + 1]?.around?.step.id !== move.id;
+    const stage = [...new Set(idsOf([...hook.begun, ...hook.steps]))].flatMap((id) => {
+      const step = steps.get(id);
+      if (!step) return [];
+      const once = step.action === 'gate' ? !isLast : step.once;
+      return { ...step, phase: move.phase, place: undefined, group: undefined, once };
+    });
+    for (const step of stage) steps.set(step.id, step);
+    const chain = chains.get(move.id) ?? { move, before: [], after: [] };
+    if (stage.length > 0) chain[side].push(stage);
+    chains.set(move.id, chain);
+  }
+  return chains;
+}

@@ -1,0 +1,75 @@
+/** What the config's policy asks of one plan. */
+import { providerOf } from '../operation.ts';
+import type { Note, Plan, Rules } from '../plan.ts';
+import type { Policy } from '../policy.ts';
+import type { Price, Step } from '../step.ts';
+import { windowSpan } from '../window.ts';
+
+interface Facts {
+  steps: Step[];
+  kinds: string[];
+  accounts: string[];
+}
+
+export function rulesFor(policy: Policy, planned: Step[], kinds: string[], now: number): Rules {
+  const steps = planned.filter(({ action }) => action !== 'milestone');
+  const accounts = [...new Set(steps.map(({ account }) => account))].filter(Boolean);
+  const facts = { steps, kinds, accounts };
+  const rules = policy.rules.filter((rule) => applies(rule, facts));
+  const standard = policy.standardChanges.find((each) => rules.length === 0 && covers(each, facts));
+  const lifetimes = [policy, ...rules].flatMap(({ expiresAfter }) => expiresAfter ?? []);
+  return {
+    approvers: standard ? 0 : Math.max(...[policy, ...rules].map(({ approvers }) => approvers)),
+    because: (standard ? [standard] : rules).map(({ name }) => name),
+    approvalLastsMs: lifetimes.length > 0 ? Math.min(...lifetimes) : undefined,
+    freezes: policy.freezes
+      .filter((freeze) => freeze.accounts?.some((name) => accounts.includes(name)) ?? true)
+      .map((freeze) => ({ name: freeze.name, ...windowSpan(freeze) }))
+      .filter(({ closesAt }) => closesAt > now),
+    checkBeforeWindowMs: policy.checkBeforeWindow,
+  };
+}
+
+/** `megaport` names all of that provider's operations. */
+function isAmong(kind: string, names: string[]): boolean {
+  return names.includes(kind) || names.includes(providerOf(kind));
+}
+
+function applies(rule: Policy['rules'][number], { steps, kinds, accounts }: Facts): boolean {
+  const { operations, costOver, irreversible } = rule;
+  const isIrreversible = steps.some((step) => step.reversibility === 'irreversible');
+  return (
+    (rule.accounts?.some((name) => accounts.includes(name)) ?? true) &&
+    (!operations || kinds.some((kind) => isAmong(kind, operations))) &&
+    (!costOver || costIn(costOver.currency, steps) > costOver.amount) &&
+    (irreversible ?? isIrreversible) === isIrreversible
+  );
+}
+
+function covers(standard: Policy['standardChanges'][number], facts: Facts): boolean {
+  return (
+    facts.kinds.every((kind) => isAmong(kind, standard.operations)) &&
+    facts.accounts.every((name) => standard.accounts?.includes(name) ?? true) &&
+    facts.steps.length <= (standard.maxSteps ?? Infinity)
+  );
+}
+
+/** A price that is unknown, or in another currency, could be anything. */
+function costIn(currency: string, steps: Step[]): number {
+  const amountOf = (price: Price | null): number =>
+    price && (price.currency === currency || price.amount === 0) ? price.amount : Infinity;
+  return steps
+    .flatMap(({ costs = [] }) => costs.filter(({ kind }) => kind !== 'rollback'))
+    .reduce((sum, { price }) => sum + amountOf(price), 0);
+}
+
+/** Freezes that the cutover is set to run into. */
+export function freezeNotes({ window, estimate }: Plan, { freezes }: Rules, now: number): Note[] {
+  const { opensAt, closesAt } = window ?? { opensAt: now, closesAt: now + 1 };
+  return freezes
+    .filter((freeze) => estimate && freeze.opensAt < closesAt && opensAt < freeze.closesAt)
+    .map(({ name }) => ({
+      level: 'warning',
+      text: `No cutover starts during the freeze "${name}", which ${window ? 'overlaps the window' : 'is in force'}.`,
+    }));
+}

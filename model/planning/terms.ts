@@ -1,0 +1,59 @@
+/** What a change file says beside its operations, and what that means for its steps. */
+import { parseDuration } from '../duration.ts';
+import type { Phase } from '../phase.ts';
+import type { Blocker, Note, Plan } from '../plan.ts';
+import type { ChangeRequest } from '../request.ts';
+import type { Step } from '../step.ts';
+import { windowSpan } from '../window.ts';
+import { Draft, milestone } from './draft.ts';
+
+export interface Terms extends Pick<Plan, 'window' | 'soakMs' | 'confirmWithinMs'> {
+  onFailure: string;
+}
+
+export function termsOf({ window, soak, confirmWithin, onFailure }: ChangeRequest): Terms {
+  return {
+    window: window && windowSpan(window),
+    soakMs: parseDuration(soak ?? ''),
+    confirmWithinMs: parseDuration(confirmWithin ?? ''),
+    onFailure: onFailure ?? 'rollback',
+  };
+}
+
+function has(steps: Step[], phase: Phase): boolean {
+  return steps.some((step) => step.phase === phase);
+}
+
+/** A soak and a confirmation come before cleanup, so a cutover that has none is given an empty one. */
+export function lastLook({ soakMs, confirmWithinMs }: Terms, steps: Step[]): Step[] {
+  const waits = (soakMs ?? confirmWithinMs) !== undefined;
+  if (!waits || !has(steps, 'cutover') || has(steps, 'cleanup')) return [];
+  const spec = milestone('last-look', 'cleanup', 'The cutover is read again, and still holds', []);
+  return [new Draft(0, '', null).stepOf(spec)];
+}
+
+export function impossibleTerms({ confirmWithinMs }: Terms, steps: Step[]): Blocker[] {
+  const step = steps.find(
+    ({ phase, reversibility }) => phase !== 'cleanup' && reversibility === 'irreversible',
+  );
+  if (confirmWithinMs === undefined || !step) return [];
+  return [
+    {
+      operation: step.operation,
+      problem: `\`confirmWithin\` promises to undo the cutover, but "${step.summary}" cannot be undone.`,
+      advice: 'Remove `confirmWithin`, or make that step a change of its own.',
+    },
+  ];
+}
+
+export function idleTerms({ window, soakMs, confirmWithinMs }: Terms, steps: Step[]): Note[] {
+  if (steps.length === 0 || has(steps, 'cutover')) return [];
+  const texts = [
+    window && 'The window holds nothing back: it applies to the cutover, and this plan has none.',
+    confirmWithinMs && '`confirmWithin` does nothing: it undoes a cutover, and this plan has none.',
+    soakMs !== undefined &&
+      !has(steps, 'cleanup') &&
+      'There is no soak: it comes between cutover and cleanup, and this plan has neither.',
+  ];
+  return texts.flatMap((text) => (text ? [{ level: 'warning', text }] : []));
+}
