@@ -40,6 +40,8 @@ export interface Reading {
   outputs?: JsonObject;
   /** What is unhealthy about the resource. Only problems that a write brought count against it. */
   problems?: string[];
+  /** Locks on what the step has created, which no plan could name. */
+  locks?: string[];
   /** The open write still waits for someone's approval. */
   queued?: boolean;
 }
@@ -120,7 +122,7 @@ export interface Pinned {
 export interface Review {
   request: ChangeRequest;
   pinned: Pinned;
-  /** Finished steps, to be read again. */
+  /** Finished steps, to be read again, and steps whose health is noted before a cutover. */
   checks: Batch[];
 }
 

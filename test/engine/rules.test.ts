@@ -1,28 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { refusal } from '../../workflows/engine/commands.ts';
-import { TIMING, Toy, type ToyStep } from './toy.ts';
-
-const order: ToyStep = {
-  id: 'order',
-  phase: 'prepare',
-  action: 'purchase',
-  reversibility: 'costly',
-};
-const gate: ToyStep = { id: 'gate', phase: 'prepare', action: 'gate', waitsFor: 'a person' };
-const move = (id: string): ToyStep => ({ id, group: 'moves', verify: true });
-const cancel: ToyStep = { id: 'cancel', phase: 'cleanup', reversibility: 'irreversible' };
-
-const writes = (toy: Toy) =>
-  toy.sent.map(({ fact, value }) => (value === 'after' ? fact : `undo ${fact}`));
-const failing =
-  (fact: string, value = 'after') =>
-  (written: string, to: string) =>
-    written === fact && to === value ? ('refused' as const) : undefined;
-/** The toy's clock starts one second into 1970. */
-const window = (start: string, end: string) => ({
-  start: `1970-01-01T${start}Z`,
-  end: `1970-01-01T${end}Z`,
-});
+import { cancel, failing, gate, move, order, window, writes } from './steps.ts';
+import { TIMING, Toy } from './toy.ts';
 
 describe('order', () => {
   it('sends the others only once the canary is found healthy', () => {
@@ -39,6 +18,20 @@ describe('order', () => {
     const toy = new Toy([move('a')]);
     toy.problems.set('a before', ['It is down.']).set('a after', ['It is down.']);
     expect(toy.approve().run().view.state).toBe('completed');
+  });
+
+  it('expects of each step the health that it had before the cutover began', () => {
+    const toy = new Toy([{ id: 'rate' }, { ...move('a'), needs: ['rate'] }]).approve();
+    toy.run(() => toy.landed.length > 0);
+    toy.problems.set('a before', ['It is down.']).set('a after', ['It is down.']);
+    expect(toy.run().view.state).toBe('rolled-back');
+    expect(writes(toy)).toEqual(['rate', 'a', 'undo a', 'undo rate']);
+  });
+
+  it('locks what a step has created, as soon as it exists', () => {
+    const toy = new Toy([order, gate]);
+    toy.creates.set('order', ['new port']);
+    expect(toy.approve().run().state.locks.keys).toEqual(['gate', 'new port', 'order']);
   });
 
   it('trusts no health reading that could be older than the write', () => {
@@ -116,6 +109,14 @@ describe('the second look', () => {
     toy.command({ type: 'resolve', resolution: 'retry' }).run();
     expect(toy.view.difference?.added).toEqual(['c']);
     expect(toy.view.plan?.steps[1]).toMatchObject({ id: '1/b', needs: [{ step: '1/a' }] });
+  });
+
+  it('takes the locks that an otherwise equal plan has gained', () => {
+    const toy = new Toy([order, move('a'), cancel]).approve();
+    toy.run(() => toy.landed.length > 0);
+    toy.steps = [order, { ...move('a'), locks: ['a', 'more'] }, cancel];
+    toy.run(() => toy.sent.length > 1);
+    expect(toy.state.locks).toMatchObject({ keys: expect.arrayContaining(['more']), behind: [] });
   });
 
   it('rolls back when the new plan is rejected', () => {
@@ -231,6 +232,30 @@ describe('the ways out', () => {
     expect(toy.command({ type: 'resolve', resolution: 'retry' }).run().view.state).toBe(
       'completed',
     );
+  });
+
+  it('doubts an order that has left a queue and is not listed', () => {
+    const toy = new Toy([order]);
+    toy.mishapFor = () => 'queued';
+    toy.approve().run().queue.clear();
+    expect(toy.run().view).toMatchObject({
+      state: 'needs-attention',
+      remains: [expect.stringContaining('may have been approved')],
+    });
+  });
+
+  it('lets a person say that a write which holds up a rollback has been decided', () => {
+    const toy = new Toy([move('a')]);
+    toy.mishapFor = () => 'queued';
+    toy.approve().run().command({ type: 'cancel' }).run();
+    expect(toy.view.waiting).toContain('netsaga resolve toy fixed');
+    expect(toy.command({ type: 'resolve', resolution: 'fixed' }).run().view.state).toBe(
+      'rolling-back',
+    );
+    toy.queue.clear();
+    toy.command({ type: 'resolve', resolution: 'fixed' });
+    expect(toy.state.runs['1/a']?.attempt?.answer).toBe('by-hand');
+    expect(toy.run().view.state).toBe('rolled-back');
   });
 
   it('abandons only once an open write has had time to land', () => {

@@ -32,7 +32,7 @@ export const MISHAPS = [
   'throttled',
   'frozen-worker',
 ] as const;
-export type Mishap = (typeof MISHAPS)[number];
+export type Mishap = (typeof MISHAPS)[number] | 'queued';
 
 export type ToyStep = Omit<Partial<StepSpec>, 'needs'> & { id: string; needs?: string[] };
 
@@ -65,6 +65,10 @@ export class Toy {
   /** The vendor's true state. A fact that is not here reads `before`. */
   readonly facts = new Map<string, Reading['position']>();
   readonly problems = new Map<string, string[]>();
+  /** Facts whose write waits for a partner. Taking one out decides nothing that the vendor shows. */
+  readonly queue = new Set<string>();
+  /** By fact, the locks on what it creates. */
+  readonly creates = new Map<string, string[]>();
   /** Writes that the vendor has and has yet to carry out. */
   pending: Landing[] = [];
   readonly sent: Landing[] = [];
@@ -162,6 +166,8 @@ export class Toy {
     const readingOf = (fact: string) => ({
       position: this.valueOf(fact),
       problems: this.problems.get(`${fact} ${this.valueOf(fact)}`),
+      queued: this.queue.has(fact),
+      locks: this.valueOf(fact) === 'after' ? this.creates.get(fact) : undefined,
     });
     return Object.fromEntries(steps.map(({ id, subject }) => [id, readingOf(String(subject))]));
   }
@@ -222,6 +228,9 @@ export class Toy {
       case 'late':
         landAt(mishap ? lastMoment : this.now);
         return { result: 'accepted' };
+      case 'queued':
+        this.queue.add(fact);
+        return { result: 'queued', reason };
       case 'ignored':
         return { result: 'accepted' };
       case 'refused-yet-landed':

@@ -68,6 +68,12 @@ describe('the Megaport client', () => {
     },
   );
 
+  it('takes the words of a passing conflict as such for a cancellation alone', async () => {
+    const { simulator, api } = await connect();
+    simulator.inject({ match: ({ isWrite }) => isWrite, fault: 'transient' });
+    await expect(api().buy({})).rejects.toMatchObject({ errorClass: 'refused' });
+  });
+
   it('knows that a write to a closed port never left', async () => {
     const { server, url } = await serve();
     await once(server.close(), 'close');

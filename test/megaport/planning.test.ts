@@ -97,6 +97,30 @@ describe('the plan for a replacement', () => {
   });
 });
 
+describe('a higher rate limit', () => {
+  const raise = (b: string | object) => {
+    const ports = [
+      { name: 'edge', speed: '1G' },
+      { name: 'far', speed: '1G' },
+    ];
+    const vxcs = [{ name: 'v', a: { port: 'edge', vlan: 10 }, b }];
+    const world = { megaport: { ports, vxcs } } as Parameters<typeof planIn>[0];
+    return planIn(world, [replace({ port: 'edge', services: { v: { rateLimit: '2G' } } })]);
+  };
+
+  it('must fit the far end too', async () => {
+    expect(problemsOf(await raise('far'))).toEqual([
+      'VXC v would run at 2 Gbps, and far carries 1 Gbps.',
+    ]);
+  });
+
+  it('waits for both ends where both move', async () => {
+    expect(graphOf(await raise({ port: 'edge', vlan: 20 }))[4]).toBe(
+      '5. Raise VXC v from 100 Mbps to 2 Gbps <3 <4',
+    );
+  });
+});
+
 describe('blockers', () => {
   it('are all listed at once', async () => {
     const world = {

@@ -3,7 +3,6 @@ import { PHASES } from '../../model/phase.ts';
 import type { Step } from '../../model/step.ts';
 import { end, enter, record, setRun, stop } from './edit.ts';
 import {
-  isFinished,
   isInFlight,
   isPastNoReturn,
   isReadable,
@@ -33,10 +32,7 @@ export function startRollback(state: ChangeState, now: number): void {
 function obstacleToRollback(state: ChangeState, now: number): string | undefined {
   if (isPastNoReturn(state)) return 'The change is past its point of no return.';
   if (state.request.onFailure === 'hold') return 'The change says to hold, not to roll back.';
-  const cutover = stepsOf(state).filter((step) => step.phase === 'cutover');
-  const isVerified =
-    cutover.length > 0 && cutover.every((step) => isFinished(runOf(state, step.id)));
-  return isVerified && now >= (state.plan?.window?.closesAt ?? Infinity)
+  return state.verifiedAt !== undefined && now >= (state.plan?.window?.closesAt ?? Infinity)
     ? 'The cutover was verified and its window has closed, so going back would touch traffic outside it.'
     : undefined;
 }

@@ -1,10 +1,12 @@
 /** What people may tell a change, and what it then does. */
 import type { Command } from '../../model/command.ts';
 import { RESOLUTIONS, type Resolution } from '../../model/states.ts';
+import type { Step } from '../../model/step.ts';
 import { startRollback, turnBack } from './backward.ts';
-import { end, enter, record, setRun, wantLocks } from './edit.ts';
+import { addLocks, end, enter, record, setRun, wantLocks } from './edit.ts';
 import { currentPhase } from './forward.ts';
 import {
+  hasIrreversibleAhead,
   hasWritten,
   isPastNoReturn,
   isQueued,
@@ -46,10 +48,16 @@ export function refusal(state: ChangeState, command: Command): string | undefine
         ? `Change ${state.id} has already stopped. Choose a way out with \`netsaga resolve\`.`
         : undefined;
     case 'resolve':
+      if (command.resolution === 'fixed' && holdingUpRollback(state)) return undefined;
       return shown === 'needs-attention'
         ? obstacleTo(state, command.resolution)
         : `${is}, so there is nothing to resolve.`;
   }
+}
+
+/** The vendor may never show how a queued write was decided, so a person can say that it was. */
+export function holdingUpRollback(state: ChangeState): Step | undefined {
+  return state.stage === 'rolling-back' ? stepsWhere(state, isQueued)[0] : undefined;
 }
 
 function obstacleTo(state: ChangeState, resolution: Resolution): string | undefined {
@@ -100,8 +108,10 @@ export function obey(state: ChangeState, command: Command, now: number): void {
 }
 
 function approve(state: ChangeState): void {
-  const locks = stepsOf(state).flatMap((step) => step.locks);
-  wantLocks(state, [...state.locks.keys, ...locks]);
+  addLocks(
+    state,
+    stepsOf(state).flatMap((step) => step.locks),
+  );
   state.difference = undefined;
   state.cleared = undefined;
   enter(state, 'locking');
@@ -118,6 +128,7 @@ function planAfresh(state: ChangeState): void {
     difference: undefined,
     stopped: undefined,
     cause: undefined,
+    verifiedAt: undefined,
     cleanupDueAt: undefined,
     confirmed: undefined,
   } satisfies Partial<ChangeState>);
@@ -132,9 +143,8 @@ function resolve(state: ChangeState, resolution: Resolution, by: string, now: nu
   state.unreadable = {};
   for (const step of stepsOf(state)) {
     const run = runOf(state, step.id);
-    const doneByHand =
-      resolution === 'fixed' && (isQueued(run) || (run.status === 'failed' && run.sends > 0));
-    if (doneByHand) setRun(state, step.id, byHand(run, now, timingOf(state, step.account).settle));
+    if (resolution === 'fixed' && mayBeDoneByHand(run))
+      setRun(state, step.id, byHand(run, now, timingOf(state, step.account).settle));
     else if (['failed', 'looking', 'ready'].includes(run.status))
       setRun(state, step.id, afresh(run, now));
   }
@@ -147,8 +157,14 @@ function resolve(state: ChangeState, resolution: Resolution, by: string, now: nu
     return;
   }
   state.cause = undefined;
-  // The stop may have lasted days. Past the point of no return, though, only the way on is left.
-  state.cleared = isPastNoReturn(state) ? currentPhase(state) : undefined;
+  // The stop may have lasted days, so the change looks again, unless only tidying up is left.
+  const isTidying = isPastNoReturn(state) && !hasIrreversibleAhead(state);
+  state.cleared = isTidying ? currentPhase(state) : undefined;
+}
+
+function mayBeDoneByHand(run: Run): boolean {
+  if (run.status !== 'failed') return isQueued(run);
+  return run.sends > 0 || (run.lapsed === true && run.touched === true);
 }
 
 function afresh(run: Run, now: number): Run {
@@ -159,7 +175,7 @@ function afresh(run: Run, now: number): Run {
 function byHand(run: Run, now: number, settle: number): Run {
   const attempt = {
     id: 0,
-    sentAt: now,
+    sentAt: run.attempt?.sentAt ?? now,
     sendBy: now,
     answer: 'by-hand',
     openUntil: now + settle,

@@ -39,6 +39,10 @@ export function end(state: ChangeState, outcome: FinalState): void {
   enter(state, 'ending');
 }
 
+export function addLocks(state: ChangeState, more: string[]): void {
+  wantLocks(state, [...state.locks.keys, ...more]);
+}
+
 export function wantLocks(state: ChangeState, wanted: string[]): void {
   const keys = [...new Set(wanted)].sort();
   if (canonical(keys) === canonical(state.locks.keys)) return;

@@ -3,6 +3,8 @@ import type { Phase } from '../../model/phase.ts';
 import { turnBack } from './backward.ts';
 import { end, enter, record, setRun, stop } from './edit.ts';
 import {
+  hasIrreversibleAhead,
+  holdsLocks,
   isFinished,
   isInFlight,
   isWritten,
@@ -23,12 +25,19 @@ export function failureOf(state: ChangeState, step: { id: string; summary: strin
   return `${direction === 'do' ? 'Step' : 'Undoing'} "${step.summary}" failed. ${note}`;
 }
 
-/** When the window closes on a cutover that has yet to start. */
+/** When the window closes on a cutover, or on an addition to a verified one, that has yet to start. */
 export function lastStart(state: ChangeState): number | undefined {
-  if (!state.plan?.window) return undefined;
-  const cutover = stepsOf(state).filter((step) => step.phase === 'cutover');
+  const { plan, verifiedAt } = state;
+  if (!plan?.window) return undefined;
+  const cutover = plan.steps.filter((step) => step.phase === 'cutover');
   const runs = cutover.map((step) => runOf(state, step.id));
-  return runs.some(isWritten) || runs.every(isFinished) ? undefined : state.plan.window.closesAt;
+  const isUnderWay = runs.some(
+    (run) => isWritten(run) && (run.attempt?.sentAt ?? 0) > (verifiedAt ?? 0),
+  );
+  // Reading a verified cutover again needs no window. Only writing does.
+  const hasWork =
+    verifiedAt === undefined ? !runs.every(isFinished) : runs.some((run) => run.status === 'ready');
+  return hasWork && !isUnderWay ? plan.window.closesAt : undefined;
 }
 
 export function soakEnd(state: ChangeState): number {
@@ -37,7 +46,10 @@ export function soakEnd(state: ChangeState): number {
 
 export function goForward(state: ChangeState, now: number): void {
   const failed = stepsWhere(state, (run) => run.status === 'failed');
-  const decisive = failed.find((step) => !runOf(state, step.id).needsPerson);
+  const decisive = failed.find((step) => {
+    const { needsPerson, lapsed } = runOf(state, step.id);
+    return !needsPerson && !lapsed;
+  });
   if (decisive?.phase === 'cleanup') {
     stop(state, now, 'A working cutover is not reversed because cleanup failed.');
   } else if (decisive) {
@@ -61,6 +73,8 @@ function proceed(state: ChangeState, now: number): void {
   }
   if (phase === 'cleanup') {
     state.cleanupDueAt ??= now;
+    if (stepsOf(state).some((step) => step.phase === 'cutover'))
+      state.verifiedAt = state.cleanupDueAt;
   } else {
     // A confirmation is for the cutover as it then stood.
     state.cleanupDueAt = undefined;
@@ -79,7 +93,8 @@ function proceed(state: ChangeState, now: number): void {
   } else {
     // A second look at a network that is still moving would prove nothing.
     const moving = stepsWhere(state, (run) => isInFlight(run) || run.status === 'verifying');
-    enter(state, moving.length > 0 ? 'settling' : 'reviewing');
+    if (moving.length > 0) enter(state, 'settling');
+    else enter(state, holdsLocks(state) ? 'reviewing' : 'locking');
   }
 }
 
@@ -87,11 +102,7 @@ function waitBefore(state: ChangeState, phase: Phase, now: number): Stage | unde
   if (phase === 'cutover' && now < (state.plan?.window?.opensAt ?? 0)) return 'scheduled';
   if (phase !== 'cleanup' || state.confirmed) return undefined;
   if (state.plan?.soakMs !== undefined) return now < soakEnd(state) ? 'soaking' : undefined;
-  const irreversible = stepsWhere(
-    state,
-    (run, step) => step.reversibility === 'irreversible' && !isFinished(run),
-  );
-  return irreversible.length > 0 ? 'awaiting-confirmation' : undefined;
+  return hasIrreversibleAhead(state) ? 'awaiting-confirmation' : undefined;
 }
 
 /** Steps are in order, so a milestone that is reached here frees its followers in the same pass. */

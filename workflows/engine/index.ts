@@ -10,11 +10,12 @@ import type { Submission } from '../../model/temporal.ts';
 import type { News, Outcome, Reviewed, Unreadable } from '../../model/work.ts';
 import { goBackward } from './backward.ts';
 import { obey, refusal } from './commands.ts';
-import { enter, record, setRun, stop, wantLocks } from './edit.ts';
+import { addLocks, enter, record, setRun, stop, wantLocks } from './edit.ts';
 import { goForward, lastStart, soakEnd } from './forward.ts';
 import { takePlan, takeReview } from './review.ts';
 import {
   hasWritten,
+  holdsLocks,
   isInFlight,
   runOf,
   stepsWhere,
@@ -90,6 +91,7 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
         if (!reading) continue;
         const seen = { ...reading, at: event.at };
         setRun(state, step.id, afterReading(runOf(state, step.id), seen, contextOf(step)));
+        if (reading.locks && !state.outcome) addLocks(state, reading.locks);
       }
       break;
     case 'written':
@@ -153,12 +155,12 @@ function advance(state: ChangeState, now: number): void {
 }
 
 function awaitLocks(state: ChangeState, now: number): void {
-  const { keys, behind } = state.locks;
-  if (keys.length === 0 || behind?.length === 0) {
+  const { behind } = state.locks;
+  if (holdsLocks(state)) {
     enter(state, 'reviewing');
   } else if (behind && hasWritten(state)) {
     // Two changes that each hold some locks and wait for more could wait for ever.
-    stop(state, now, `The new plan needs locks that are held by ${behind.join(', ')}.`);
+    stop(state, now, `The change now needs locks that are held by ${behind.join(', ')}.`);
   }
 }
 

@@ -1,15 +1,20 @@
 /** Taking in a plan: the first, and the second look that comes before each phase. */
+import { PHASES } from '../../model/phase.ts';
 import type { Plan } from '../../model/plan.ts';
 import { differenceBetween } from '../../model/planning/difference.ts';
+import { factOf } from '../../model/planning/order.ts';
+import { sourcesOf } from '../../model/references.ts';
 import type { Step } from '../../model/step.ts';
 import type { Reading, Reviewed } from '../../model/work.ts';
-import { end, enter, record, setRun, stop, wantLocks } from './edit.ts';
+import { addLocks, end, enter, record, setRun, stop, wantLocks } from './edit.ts';
 import { currentPhase } from './forward.ts';
 import {
   hasWritten,
+  holdsLocks,
   isFinished,
   runOf,
   stepsOf,
+  stepsPastReturn,
   stepsWhere,
   type ChangeState,
   type Run,
@@ -34,14 +39,37 @@ export function isPinned(run: Run): boolean {
 /** The finished steps that should still hold: of each chain, the last one that has begun. */
 export function stepsToCheck(state: ChangeState): Step[] {
   const latest = new Map<string, Step>();
-  for (const step of stepsWhere(state, isPinned)) latest.set(`${step.account}/${step.fact}`, step);
+  for (const step of stepsWhere(state, isPinned)) latest.set(factOf(step), step);
   return [...latest.values()].filter(
     (step) => step.action !== 'milestone' && isFinished(runOf(state, step.id)),
   );
 }
 
+/** The cutover's steps whose health can be read ahead of their turn: the first of each chain. */
+export function stepsToBaseline(state: ChangeState): Step[] {
+  if (currentPhase(state) !== 'cutover') return [];
+  const first = new Map<string, Step>();
+  for (const step of stepsWhere(state, (run) => !isFinished(run)).toReversed())
+    first.set(factOf(step), step);
+  const isKnown = ({ subject, before, after }: Step): boolean =>
+    sourcesOf([subject, before, after]).every((source) => isFinished(runOf(state, source)));
+  return stepsWhere(
+    state,
+    (run, step) =>
+      step.phase === 'cutover' &&
+      step.verify === true &&
+      !run.touched &&
+      first.get(factOf(step)) === step &&
+      isKnown(step),
+  );
+}
+
 export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now: number): void {
   if (reopenLapsed(state, readings, now)) return;
+  if (isHalfCommitted(state)) {
+    clear(state, readings);
+    return;
+  }
   if (plan.blockers.length > 0) {
     const reasons = plan.blockers.map(({ problem, advice }) => `${problem} ${advice ?? ''}`.trim());
     stop(state, now, ...reasons);
@@ -54,7 +82,12 @@ export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now
   const outputsOf = (step: string): Run['outputs'] => runOf(state, step).outputs;
   const difference = differenceBetween(remaining(stepsOf(state)), fresh, outputsOf);
   if (!difference) {
-    state.cleared = currentPhase(state);
+    addLocks(
+      state,
+      fresh.flatMap((step) => step.locks),
+    );
+    if (holdsLocks(state)) clear(state, readings);
+    else enter(state, 'locking');
     return;
   }
 
@@ -75,6 +108,21 @@ export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now
   );
 }
 
+/** With an irreversible step of this phase behind it, the network is no ground for a new plan. */
+function isHalfCommitted(state: ChangeState): boolean {
+  const current = PHASES.indexOf(currentPhase(state) ?? 'cleanup');
+  return stepsPastReturn(state).some((step) => PHASES.indexOf(step.phase) >= current);
+}
+
+function clear(state: ChangeState, readings: Record<string, Reading>): void {
+  for (const { id } of stepsToBaseline(state)) {
+    const reading = readings[id];
+    const earlyBaseline = reading?.position === 'before' ? (reading.problems ?? []) : undefined;
+    setRun(state, id, { ...runOf(state, id), earlyBaseline });
+  }
+  state.cleared = currentPhase(state);
+}
+
 /** Whether any finished step has stopped being true. */
 function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now: number): boolean {
   const carriesTraffic = currentPhase(state) === 'cleanup';
@@ -82,7 +130,7 @@ function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now
   for (const step of stepsOf(state)) {
     const reading = readings[step.id];
     const run = runOf(state, step.id);
-    const why = reading && lapse(step, run, reading);
+    const why = reading && isFinished(run) && lapse(step, run, reading);
     if (!why) continue;
     lapsed = true;
     if (step.action === 'gate' && !carriesTraffic) {
@@ -90,11 +138,8 @@ function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now
       setRun(state, step.id, become(run, 'pending', now, why));
       state.cleared = step.phase;
     } else {
-      setRun(
-        state,
-        step.id,
-        fail(run, now, `It was done, but does not hold now. ${why}`, 'decision'),
-      );
+      const failed = fail(run, now, `It was done, but does not hold now. ${why}`);
+      setRun(state, step.id, { ...failed, lapsed: true });
     }
   }
   return lapsed;

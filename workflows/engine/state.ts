@@ -54,7 +54,12 @@ export interface Run {
   receipt?: Json;
   /** What the last look before our first write found. */
   found?: Json;
+  /** Its problems just before our first write. */
   baseline?: string[];
+  /** Its problems before the cutover began, since an earlier step may have brought it down. */
+  earlyBaseline?: string[];
+  /** It was done, and a second look found that it had stopped being true. */
+  lapsed?: boolean;
   outputs?: JsonObject;
   lastReading?: { at: number; fingerprint: string };
   /** A run of passing errors. */
@@ -105,6 +110,8 @@ export interface ChangeState extends Submission {
   locks: Locks;
   /** The phase that the last second look has cleared to run. */
   cleared?: Phase;
+  /** When the cutover was last found whole. Steps that lapse or are added do not clear it. */
+  verifiedAt?: number;
   /** When everything before cleanup was finished. */
   cleanupDueAt?: number;
   confirmed?: boolean;
@@ -143,6 +150,10 @@ export function isReadable(state: ChangeState, step: Step): boolean {
   return !Object.hasOwn(state.unreadable, step.account);
 }
 
+export function holdsLocks({ locks }: ChangeState): boolean {
+  return locks.keys.length === 0 || locks.behind?.length === 0;
+}
+
 export function isFinished(run: Run): boolean {
   return run.status === 'done' || run.status === 'skipped';
 }
@@ -164,11 +175,21 @@ export function hasWritten(state: ChangeState): boolean {
   return Object.values(state.runs).some(isWritten);
 }
 
-export function isPastNoReturn(state: ChangeState): boolean {
-  const passed = stepsWhere(
+/** The irreversible steps that have happened, or may have. */
+export function stepsPastReturn(state: ChangeState): Step[] {
+  return stepsWhere(
     state,
     (run, step) =>
       step.reversibility === 'irreversible' && (run.landed === true || isInFlight(run)),
   );
-  return passed.length > 0;
+}
+
+export function isPastNoReturn(state: ChangeState): boolean {
+  return stepsPastReturn(state).length > 0;
+}
+
+export function hasIrreversibleAhead(state: ChangeState): boolean {
+  return stepsOf(state).some(
+    (step) => step.reversibility === 'irreversible' && !isFinished(runOf(state, step.id)),
+  );
 }

@@ -35,7 +35,11 @@ export function keep(run: Run, step: Step, now: number, why: string): Run {
 }
 
 export function newProblems(run: Run, reading: Reading): string[] {
-  return (reading.problems ?? []).filter((problem) => !run.baseline?.includes(problem));
+  // An undo answers only for its own step: what an earlier one broke is mended in that one's turn.
+  const early = run.direction === 'do' ? run.earlyBaseline : undefined;
+  const isOld = (problem: string): boolean =>
+    (run.baseline ?? []).includes(problem) && (early?.includes(problem) ?? true);
+  return (reading.problems ?? []).filter((problem) => !isOld(problem));
 }
 
 export function conflict({ position, detail }: Reading): string {
@@ -125,18 +129,28 @@ function whileOpen(run: Run, seen: Seen, deadlinesPassed: number, context: Conte
   }
   if (deadlinesPassed === 0) return run;
 
-  if (seen.position === 'else') return fail(run, now, conflict(seen));
-  if (attempt.answer === 'queued') return fail(run, now, 'The request was not approved.');
+  if (seen.position === 'else') {
+    const isMeant = run.lapsed && run.direction === 'do' && attempt.answer === 'by-hand';
+    return isMeant ? letGo(now, seen) : fail(run, now, conflict(seen));
+  }
+  // Leaving a partner's queue proves nothing about an order: it may be approved and listed late.
   if (step.action === 'purchase' && run.direction === 'do') {
-    const why = `The order may have been placed, but ${formatDuration(timing.settle)} later the vendor does not show it. Check with the vendor before ordering again.`;
+    const how = attempt.answer === 'queued' ? 'approved' : 'placed';
+    const why = `The order may have been ${how}, but ${formatDuration(timing.settle)} later the vendor does not show it. Check with the vendor before ordering again.`;
     return fail(run, now, why, 'doubt');
   }
+  if (attempt.answer === 'queued') return fail(run, now, 'The request was not approved.');
   if (attempt.answer === 'by-hand') {
     return fail(run, now, withDetail('The vendor does not show it as done.', seen), 'decision');
   }
   if (run.sends < MAX_SENDS)
     return become(run, 'ready', now, 'It had no effect; sending it again.');
   return fail(run, now, `It was sent ${run.sends} times with no effect. ${run.note ?? ''}`.trim());
+}
+
+/** A person has changed it since, on purpose. It is theirs now: planned afresh, and never undone. */
+function letGo(now: number, seen: Seen): Run {
+  return { direction: 'do', status: 'pending', since: now, sends: 0, note: conflict(seen) };
 }
 
 function arrive(run: Run, seen: Seen, { step, timing, now }: Context): Run {

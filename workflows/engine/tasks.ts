@@ -5,7 +5,7 @@ import type { ChangeRequest } from '../../model/request.ts';
 import type { Need, Step } from '../../model/step.ts';
 import type { Timing } from '../../model/timing.ts';
 import type { Batch, Review, StepCall, Watch, WatchedCall, Write } from '../../model/work.ts';
-import { isPinned, stepsToCheck } from './review.ts';
+import { isPinned, stepsToBaseline, stepsToCheck } from './review.ts';
 import { isReadable, runOf, stepsWhere, timingOf, type ChangeState, type Run } from './state.ts';
 import { deadlinesOf } from './step.ts';
 import { batchOf } from './writes.ts';
@@ -147,7 +147,9 @@ function reviewTask(state: ChangeState): Task {
   const review = {
     request: state.request,
     pinned: { pins: state.plan?.pins ?? [], steps, outputs, needs },
-    checks: groupBy(stepsToCheck(state), batchOf).map((group) => batchCall(state, group, callOf)),
+    checks: groupBy([...stepsToCheck(state), ...stepsToBaseline(state)], batchOf).map((group) =>
+      batchCall(state, group, callOf),
+    ),
   };
   return { type: 'review', review };
 }

@@ -2,7 +2,7 @@
 import type { Attention, Change, Progress } from '../../model/change.ts';
 import type { Resolution } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
-import { waysOut } from './commands.ts';
+import { holdingUpRollback, waysOut } from './commands.ts';
 import { failureOf, soakEnd } from './forward.ts';
 import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
 import { publicState } from './status.ts';
@@ -86,6 +86,13 @@ function waitingFor(state: ChangeState): string | undefined {
       return 'What remains cannot be undone, so it waits for a confirmation.';
     case 'reviewing':
       return 'Looking at the network again before going on.';
+    case 'rolling-back': {
+      const queued = holdingUpRollback(state);
+      return (
+        queued &&
+        `The rollback waits for a decision on "${queued.summary}". If it has been made and the vendor does not show it, run \`netsaga resolve ${state.id} fixed\`.`
+      );
+    }
     case 'ending':
       return state.endedAt === undefined
         ? 'Ending. A write that may yet land must settle first.'

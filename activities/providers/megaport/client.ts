@@ -19,7 +19,7 @@ const ENVIRONMENTS = {
   },
 };
 
-/** A conflict inside Megaport that undid the request. It is known by its text alone. */
+/** A conflict inside Megaport that undid a cancellation. Of other writes the text proves nothing. */
 const TRANSIENT = /marked as rollback-only/i;
 
 const tokenSchema = z.object({ access_token: z.string().min(1), expires_in: z.number() });
@@ -77,7 +77,8 @@ export class MegaportClient {
     if (isSuccess(reply)) return reply;
 
     const words = this.wordsOf(reply, used);
-    const errorClass = TRANSIENT.test(words) ? 'passing' : classOf(reply, isWrite);
+    const isTransient = path.includes('/action/CANCEL') && TRANSIENT.test(words);
+    const errorClass = isTransient ? 'passing' : classOf(reply, isWrite);
     if (errorClass === 'denied') throw this.denial(reply, words);
     throw new VendorError(errorClass, `${this.vendor} answered ${words}.`, {
       status: reply.status,

@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline';
 import type { Netsaga } from '../../sdk/index.ts';
 import { connect } from '../connect.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { print } from '../output.ts';
+import { ask, hasTerminal } from '../prompt.ts';
 import { renderProposal } from '../render/change.ts';
 import { reportDecision } from './decide.ts';
 import type { DecisionOptions } from './decide.ts';
@@ -11,7 +11,7 @@ export async function approve(
   id: string,
   options: DecisionOptions & { digest?: string },
 ): Promise<number> {
-  if (options.digest === undefined && !(process.stdin.isTTY && process.stderr.isTTY)) {
+  if (options.digest === undefined && !hasTerminal()) {
     throw new UserError(
       `There is no terminal to ask on: review the plan with \`netsaga show ${id}\`, and pass its digest as --digest.`,
       EXIT.invalid,
@@ -34,16 +34,4 @@ async function review(netsaga: Netsaga, id: string): Promise<string> {
   print([''], process.stderr);
   if (answer?.trim().toLowerCase() === 'yes') return change.plan.digest;
   throw new UserError(`${id} was not approved, and is still awaiting approval.`);
-}
-
-/** Undefined if the user leaves by Ctrl-C or Ctrl-D. */
-async function ask(prompt: string): Promise<string | undefined> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt });
-  terminal.prompt();
-  try {
-    for await (const line of terminal) return line;
-    return undefined;
-  } finally {
-    terminal.close();
-  }
 }

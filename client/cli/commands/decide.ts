@@ -3,9 +3,10 @@ import { isFinal } from '../../../model/states.ts';
 import type { Resolution } from '../../../model/states.ts';
 import type { Decision } from '../../sdk/index.ts';
 import { connect } from '../connect.ts';
-import { EXIT } from '../errors.ts';
+import { EXIT, UserError } from '../errors.ts';
 import { report } from '../output.ts';
 import type { OutputOptions } from '../output.ts';
+import { ask, hasTerminal } from '../prompt.ts';
 import { renderNext, renderObstacles, renderOutcome } from '../render/change.ts';
 import { bold, paragraphs, section } from '../text.ts';
 
@@ -32,7 +33,15 @@ export async function resolve(
   options: DecisionOptions,
 ): Promise<number> {
   const netsaga = await connect();
-  return reportDecision(await netsaga.resolve(id, resolution, options), options);
+  const reason = options.reason ?? (await askWhy(id));
+  return reportDecision(await netsaga.resolve(id, resolution, { reason }), options);
+}
+
+async function askWhy(id: string): Promise<string | undefined> {
+  if (!hasTerminal()) return undefined;
+  const answer = await ask('Why? It goes on the record: ');
+  if (answer === undefined) throw new UserError(`${id} was left as it is.`);
+  return answer.trim() || undefined;
 }
 
 export function reportDecision(change: Change, options: OutputOptions): number {

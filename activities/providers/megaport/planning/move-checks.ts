@@ -3,7 +3,7 @@ import type { ServiceOptions } from '../../../../model/providers/megaport.ts';
 import { formatSpeed } from '../../../../model/scalars.ts';
 import { cloudOf, describeVlan, farEndOf, type Attachment, type Home } from '../homes.ts';
 import { isActive, isBuilt, labelOf } from '../products.ts';
-import type { Planning, Target, Tenant } from './estate.ts';
+import { targetOf, type Estate, type Planning, type Target, type Tenant } from './estate.ts';
 
 /** What holds for every service between two homes. */
 export function checkRoute({ draft }: Planning, source: Home, target: Target): void {
@@ -37,11 +37,12 @@ export function checkRoute({ draft }: Planning, source: Home, target: Target): v
 
 /** What any write to a service needs. */
 export function checkWritable(
-  { draft }: Planning,
-  { service }: Attachment,
+  { draft, estate }: Planning,
+  attachment: Attachment,
   target: Target,
   rateLimit: number,
 ): void {
+  const { service } = attachment;
   const label = labelOf(service);
   if (service.locked) draft.block(`${label} is locked.`, 'Have a company admin unlock it.');
   if (!isActive(service)) {
@@ -54,12 +55,25 @@ export function checkWritable(
   } else if (!isBuilt(service)) {
     draft.block(`${label} is ${service.status}.`, 'Wait until it is CONFIGURED or LIVE.');
   }
-  if (target.speed !== undefined && rateLimit > target.speed) {
+
+  const far = rateLimit > service.rateLimit ? settledFarEnd(estate, attachment) : [];
+  for (const { label: home, speed } of [target, ...far]) {
+    if (speed === undefined || rateLimit <= speed) continue;
     draft.block(
-      `${label} would run at ${formatSpeed(rateLimit)}, and ${target.label} carries ${formatSpeed(target.speed)}.`,
+      `${label} would run at ${formatSpeed(rateLimit)}, and ${home} carries ${formatSpeed(speed)}.`,
       'Give the service a lower `rateLimit:`.',
     );
   }
+}
+
+/** The home of the other end, if it is this account's and that end is staying there. */
+function settledFarEnd(estate: Estate, attachment: Attachment): Target[] {
+  const far = estate.home(farEndOf(attachment)?.home);
+  if (!far || far === estate.home(attachment.end.home)) return [];
+  const stays = estate
+    .remainingOn(far)
+    .some(({ service }) => service.uid === attachment.service.uid);
+  return stays ? [targetOf(far)] : [];
 }
 
 export function checkMove(

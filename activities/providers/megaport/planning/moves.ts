@@ -1,5 +1,6 @@
 /** The cutover: which services move, in which waves, and the steps of each. */
 import { canonical } from '../../../../model/json.ts';
+import { withNeeds } from '../../../../model/planning/order.ts';
 import type { MoveOptions, ServiceOptions } from '../../../../model/providers/megaport.ts';
 import { formatSpeed } from '../../../../model/scalars.ts';
 import type { Need } from '../../../../model/step.ts';
@@ -161,7 +162,11 @@ function planRate(
   const { service } = attachment;
   const id = `rate/${service.uid}`;
   // With both ends on the port that is being left, a service comes by twice.
-  if (draft.steps.some((step) => step.id === draft.idOf(id))) return [draft.idOf(id)];
+  const planned = draft.steps.find((step) => step.id === draft.idOf(id));
+  if (planned) {
+    planned.needs = withNeeds(planned, needs).needs;
+    return [planned.id];
+  }
   const verb = rateLimit < service.rateLimit ? 'Lower' : 'Raise';
   const step = draft.add({
     id,

@@ -12,6 +12,7 @@ import {
 } from '../../../provider.ts';
 import type { MegaportApi } from '../api.ts';
 import { primaryFirst } from '../homes.ts';
+import { lockOn } from '../planning/estate.ts';
 import { markIn, memberOutput, orderItem, portSpecSchema, provisionalName } from '../port-spec.ts';
 import { isActive, isBuilt, isGone, type Host } from '../products.ts';
 import { inUse } from './port-cancel.ts';
@@ -79,7 +80,7 @@ async function observe(api: MegaportApi, order: Order): Promise<Reading> {
     return { position: 'after', outputs, queued: await api.isHeld(order, active.at(-1)?.id) };
   }
   return active.length >= sizeOf(order) && active.every(isBuilt)
-    ? { position: 'after', outputs }
+    ? { position: 'after', outputs, locks: members.map(lockOn) }
     : {
         position: 'between',
         outputs,
