@@ -2,10 +2,17 @@ import { z } from 'zod';
 import type { Vendor, VendorContext } from './core/vendor.ts';
 import { createMegaport, defaultMegaportWorld, megaportWorldSchema } from './megaport/index.ts';
 import type { MegaportControls } from './megaport/index.ts';
+import {
+  createMetal,
+  defaultMetalWorld,
+  metalWorldSchema,
+  type MetalControls,
+} from './metal/index.ts';
 
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
   megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
+  metal: metalWorldSchema.prefault(defaultMetalWorld),
 });
 
 export type World = z.output<typeof worldSchema>;
@@ -14,6 +21,7 @@ export type WorldInput = z.input<typeof worldSchema>;
 /** Each vendor's true state and the means to change it, by the vendor's key in the world. */
 export interface VendorControls {
   megaport: MegaportControls;
+  metal: MetalControls;
 }
 
 export function createVendors(
@@ -22,5 +30,6 @@ export function createVendors(
 ): { [Name in keyof VendorControls]: Vendor<VendorControls[Name]> } {
   return {
     megaport: createMegaport(world.megaport, context),
+    metal: createMetal(world.metal, context),
   };
 }

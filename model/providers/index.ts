@@ -1,8 +1,15 @@
 import { z } from 'zod';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
+import { metalAccountSchema, metalOperations } from './metal.ts';
 
-export const accountSchema = z.discriminatedUnion('provider', [megaportAccountSchema]);
+export const accountSchema = z.discriminatedUnion('provider', [
+  megaportAccountSchema,
+  metalAccountSchema,
+]);
 export type Account = z.infer<typeof accountSchema>;
 
-export const operationSchema = z.discriminatedUnion('kind', [...megaportOperations]);
+export const operationSchema = z.discriminatedUnion('kind', [
+  ...megaportOperations,
+  ...metalOperations,
+]);
 export type Operation = z.infer<typeof operationSchema>;

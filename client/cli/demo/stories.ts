@@ -1,4 +1,5 @@
 import { megaportStories } from './megaport.ts';
+import { metalStories } from './metal.ts';
 import type { Story } from './story.ts';
 
-export const stories: Story[] = [...megaportStories];
+export const stories: Story[] = [...megaportStories, ...metalStories];
