@@ -1,0 +1,91 @@
+/** The project as the API shows it. A linked VLAN is only an `href` unless `include=` names it. */
+import { bondOf, networkTypeOf, PROJECT_ID } from './project.ts';
+import type { Device, Port, Project, Vlan } from './project.ts';
+
+export const BASE_PATH = '/metal/v1';
+
+const link = (path: string): { href: string } => ({ href: BASE_PATH + path });
+
+export function vlanView(project: Project, vlan: Vlan): object {
+  return {
+    ...link(`/virtual-networks/${vlan.id}`),
+    id: vlan.id,
+    vxlan: vlan.vxlan,
+    description: vlan.description,
+    tags: vlan.tags,
+    metro_code: vlan.metro,
+    assigned_to: link(`/projects/${PROJECT_ID}`),
+    assigned_to_virtual_circuit: vlan.virtualCircuit,
+    instances: project.devicesOn(vlan).map(({ id }) => link(`/devices/${id}`)),
+    metal_gateways: vlan.gateway ? [link(`/metal-gateways/${vlan.id}`)] : [],
+  };
+}
+
+export function portView(
+  project: Project,
+  device: Device,
+  port: Port,
+  query: URLSearchParams,
+): object {
+  const included = (query.get('include') ?? '').split(',');
+  const linked = (field: string, vxlan: number | null): object | null => {
+    const vlan = vxlan === null ? undefined : project.findVlan(vxlan, device.metro);
+    if (!vlan) return null;
+    const isIncluded = included.includes(field) || included.includes(`network_ports.${field}`);
+    return isIncluded ? vlanView(project, vlan) : link(`/virtual-networks/${vlan.id}`);
+  };
+  const { id, name } = bondOf(device, port);
+  return {
+    ...link(`/ports/${port.id}`),
+    id: port.id,
+    name: port.name,
+    ...(port.bond
+      ? { type: 'NetworkPort', bond: { id, name } }
+      : { type: 'NetworkBondPort', network_type: networkTypeOf(device, port) }),
+    data: { bonded: port.bonded },
+    disbond_operation_supported: device.canDisbond,
+    virtual_networks: port.vlans.map((vxlan) => linked('virtual_networks', vxlan)),
+    native_virtual_network: linked('native_virtual_network', port.native),
+  };
+}
+
+export function deviceView(project: Project, device: Device, query: URLSearchParams): object {
+  return {
+    ...link(`/devices/${device.id}`),
+    id: device.id,
+    hostname: device.hostname,
+    state: device.state,
+    network_frozen: device.frozen,
+    metro: { code: device.metro },
+    plan: { slug: device.plan },
+    project: link(`/projects/${PROJECT_ID}`),
+    ip_addresses: device.addresses.map(({ family, ...address }) => ({
+      ...address,
+      address_family: family,
+    })),
+    network_ports: device.ports.map((port) => portView(project, device, port, query)),
+  };
+}
+
+export function pageOf<Item>(
+  items: Item[],
+  path: string,
+  page: number,
+  size: number,
+): { items: Item[]; meta: object } {
+  const last = Math.max(1, Math.ceil(items.length / size));
+  const at = (number: number): object | null =>
+    number >= 1 && number <= last ? { href: `${path}?page=${number}&per_page=${size}` } : null;
+  return {
+    items: items.slice((page - 1) * size, page * size),
+    meta: {
+      total: items.length,
+      current_page: page,
+      last_page: last,
+      first: at(1),
+      previous: at(page - 1),
+      next: at(page + 1),
+      last: at(last),
+    },
+  };
+}
