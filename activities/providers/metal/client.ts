@@ -1,0 +1,76 @@
+/** How to talk to Equinix Metal: where it is, and what its errors mean. */
+import { z } from 'zod';
+import type { MetalAccount } from '../../../model/providers/metal.ts';
+import { VendorError } from '../../errors.ts';
+import { HttpClient } from '../../http/client.ts';
+import type { HttpReply, HttpRequest } from '../../http/exchange.ts';
+import { classOf, isSuccess, jsonOf, quote } from '../../http/replies.ts';
+import type { Visit } from '../../visit.ts';
+
+const API_URL = 'https://api.equinix.com/metal/v1';
+
+const errorSchema = z.object({
+  error: z.string().optional(),
+  errors: z.array(z.string()).default([]),
+});
+
+export interface MetalRequest {
+  method: HttpRequest['method'];
+  /** Its variable parts are UUIDs, which their schemas have checked. */
+  path: string;
+  query?: Record<string, string>;
+  body?: object;
+}
+
+export class MetalClient {
+  readonly vendor: string;
+  private readonly http: HttpClient;
+
+  constructor(
+    name: string,
+    readonly account: MetalAccount,
+  ) {
+    this.vendor = `Equinix Metal (account "${name}")`;
+    this.http = new HttpClient({
+      vendor: this.vendor,
+      requestsPerSecond: account.requestsPerSecond,
+      timeoutMs: account.timing.requestTimeout,
+    });
+  }
+
+  /** Resolves with a 2xx reply. */
+  async send({ method, path, query, body }: MetalRequest, visit: Visit): Promise<HttpReply> {
+    const { apiUrl = API_URL, token } = this.account;
+    const url = new URL(apiUrl.replace(/\/+$/, '') + path);
+    url.search = new URLSearchParams(query).toString();
+    const headers = {
+      'x-auth-token': token,
+      accept: 'application/json',
+      ...(body && { 'content-type': 'application/json' }),
+    };
+    const isWrite = method !== 'GET';
+    const request = { method, url, headers, body: JSON.stringify(body), isWrite };
+    const reply = await this.http.send(request, visit);
+    if (isSuccess(reply)) return reply;
+
+    // A project that is not found will not be found by asking again.
+    const isWrongProject = reply.status === 404 && !isWrite && path.startsWith('/projects/');
+    const errorClass = isWrongProject ? 'denied' : classOf(reply, isWrite);
+    const advice = errorClass === 'denied' ? ": check the account's token and project" : '';
+    const message = `${this.vendor} answered ${this.wordsOf(reply)}${advice}.`;
+    throw new VendorError(errorClass, message, { status: reply.status });
+  }
+
+  close(): Promise<void> {
+    return this.http.close();
+  }
+
+  private wordsOf(reply: HttpReply): string {
+    const secrets = [this.account.token];
+    const { error, errors = [] } = errorSchema.safeParse(jsonOf(reply)).data ?? {};
+    const said = [error, ...errors].filter(Boolean).join('; ') || reply.text;
+    const id = reply.headers['x-request-id'];
+    const traced = id ? `, request id ${quote(String(id), secrets)}` : '';
+    return `${reply.status} "${quote(said, secrets)}"${traced}`;
+  }
+}

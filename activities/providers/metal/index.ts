@@ -1,0 +1,24 @@
+import type { MetalAccount, MetalOperation } from '../../../model/providers/metal.ts';
+import type { Connection, Session } from '../../provider.ts';
+import { MetalApi } from './api.ts';
+import { MetalClient } from './client.ts';
+import { inventory } from './inventory.ts';
+import { plan } from './planning/index.ts';
+import { kinds } from './steps/index.ts';
+
+export function connectMetal(name: string, account: MetalAccount): Connection<MetalOperation> {
+  const client = new MetalClient(name, account);
+  return {
+    timing: account.timing,
+    open: (visit) => sessionOf(new MetalApi(client, visit)),
+    close: () => client.close(),
+  };
+}
+
+function sessionOf(api: MetalApi): Session<MetalOperation> {
+  return {
+    plan: (drafts) => plan(api, drafts),
+    inventory: () => inventory(api),
+    kinds: kinds(api),
+  };
+}

@@ -1,0 +1,109 @@
+/** Devices, ports and VLANs, as far as netsaga reads them. */
+import { z } from 'zod';
+
+/** A VLAN on a port. Without `include=` Metal sends neither field, and the reply is refused. */
+export const portVlanSchema = z.object({ id: z.guid(), vxlan: z.int() });
+export type PortVlan = z.infer<typeof portVlanSchema>;
+
+export const vlanSchema = portVlanSchema
+  .extend({
+    metro_code: z.string().nullish(),
+    description: z.string().nullish(),
+    tags: z.array(z.string()).nullish(),
+    instances: z.array(z.unknown()).nullish(),
+    metal_gateways: z.array(z.unknown()).nullish(),
+    assigned_to_virtual_circuit: z.boolean().nullish(),
+  })
+  .transform((vlan) => ({
+    id: vlan.id,
+    vxlan: vlan.vxlan,
+    metro: vlan.metro_code?.toLowerCase() ?? '',
+    description: vlan.description ?? '',
+    tags: vlan.tags ?? [],
+    deviceCount: vlan.instances?.length ?? 0,
+    /** What uses it, other than devices. */
+    otherUsers: [
+      ...(vlan.metal_gateways?.length ? ['a Metal Gateway'] : []),
+      ...(vlan.assigned_to_virtual_circuit ? ['a virtual circuit'] : []),
+    ],
+  }));
+export type Vlan = z.infer<typeof vlanSchema>;
+
+const portSchema = z
+  .object({
+    id: z.guid(),
+    name: z.string(),
+    type: z.string(),
+    network_type: z.string().nullish(),
+    data: z.object({ bonded: z.boolean() }),
+    bond: z.object({ name: z.string() }).nullish(),
+    disbond_operation_supported: z.boolean().nullish(),
+    virtual_networks: z.array(portVlanSchema),
+    native_virtual_network: portVlanSchema.nullish(),
+  })
+  .transform((port) => ({
+    id: port.id,
+    name: port.name,
+    isBond: port.type === 'NetworkBondPort',
+    /** Metal's word for a bond's mode. */
+    mode: port.network_type ?? undefined,
+    /** A physical port is in its bond; a bond has a member in it. */
+    bonded: port.data.bonded,
+    bondName: port.bond?.name,
+    canDisbond: port.disbond_operation_supported ?? true,
+    vlans: port.virtual_networks,
+    native: port.native_virtual_network ?? null,
+  }));
+export type Port = z.infer<typeof portSchema>;
+
+export type Layer = 2 | 3;
+
+export const deviceSchema = z
+  .object({
+    id: z.guid(),
+    hostname: z.string(),
+    state: z.string(),
+    network_frozen: z.boolean().nullish(),
+    metro: z.object({ code: z.string() }).nullish(),
+    plan: z.object({ slug: z.string().nullish() }).nullish(),
+    ip_addresses: z.array(z.object({ address: z.string(), management: z.boolean() })).default([]),
+    network_ports: z.array(portSchema).default([]),
+  })
+  .transform((device) => ({
+    id: device.id,
+    hostname: device.hostname,
+    state: device.state,
+    isFrozen: device.network_frozen ?? false,
+    metro: device.metro?.code.toLowerCase() ?? '',
+    plan: device.plan?.slug ?? '',
+    addresses: device.ip_addresses,
+    /** That of bond0. Its mode cannot tell, since it reads `hybrid` in either layer. */
+    layer: (device.ip_addresses.some(({ management }) => management) ? 3 : 2) as Layer,
+    ports: device.network_ports.toSorted((a, b) => a.name.localeCompare(b.name)),
+  }));
+export type Device = z.infer<typeof deviceSchema>;
+
+export function membersOf(device: Device, bond: Port): Port[] {
+  return device.ports.filter(({ bondName }) => bondName === bond.name);
+}
+
+/** The names of the ports that are in a bond now. */
+export function bondedIn(device: Device, bond: Port): string[] {
+  return membersOf(device, bond).flatMap(({ name, bonded }) => (bonded ? name : []));
+}
+
+export function includesVlan(vlans: { vxlan: number }[], { vxlan }: { vxlan: number }): boolean {
+  return vlans.some((vlan) => vlan.vxlan === vxlan);
+}
+
+const conjunction = new Intl.ListFormat('en-GB');
+
+export function listOf(words: string[]): string {
+  return conjunction.format(words);
+}
+
+/** "VLAN 1000", or "VLANs 1000 and 1001". */
+export function describeVlans(vlans: { vxlan: number }[]): string {
+  const numbers = vlans.map(({ vxlan }) => vxlan).sort((a, b) => a - b);
+  return `VLAN${numbers.length > 1 ? 's' : ''} ${listOf(numbers.map(String))}`;
+}
