@@ -51,7 +51,7 @@ const portSchema = z
     bonded: port.data.bonded,
     bondName: port.bond?.name,
     canDisbond: port.disbond_operation_supported ?? true,
-    vlans: port.virtual_networks,
+    vlans: port.virtual_networks.toSorted((a, b) => a.vxlan - b.vxlan),
     native: port.native_virtual_network ?? null,
   }));
 export type Port = z.infer<typeof portSchema>;
@@ -90,6 +90,11 @@ export function membersOf(device: Device, bond: Port): Port[] {
 /** The names of the ports that are in a bond now. */
 export function bondedIn(device: Device, bond: Port): string[] {
   return membersOf(device, bond).flatMap(({ name, bonded }) => (bonded ? name : []));
+}
+
+/** Whether a port carries the management addresses of a device in that layer. */
+export function isLayer3({ name }: Port, layer: Layer): boolean {
+  return name === 'bond0' && layer === 3;
 }
 
 export function includesVlan(vlans: { vxlan: number }[], { vxlan }: { vxlan: number }): boolean {

@@ -1,0 +1,39 @@
+/**
+ * An account's operations are planned together. What they ask of each device is gathered into one
+ * goal, so their order in the file does not matter, and each step goes to the operation that asked.
+ */
+import type { Draft } from '../../../../model/planning/draft.ts';
+import type { MetalOperation } from '../../../../model/providers/metal.ts';
+import type { MetalApi } from '../api.ts';
+import { checkGoal, checkReadiness } from './checks.ts';
+import { Estate } from './estate.ts';
+import { rewind } from './rewind.ts';
+import { planRoute } from './route.ts';
+import { wishNetwork } from './set-network.ts';
+import { planCreation, planDeletion, wishDeletion } from './vlans.ts';
+
+type DraftOf<Kind> = Draft<Extract<MetalOperation, { kind: Kind }>>;
+
+export async function plan(api: MetalApi, drafts: Draft<MetalOperation>[]): Promise<void> {
+  const ofKind = <Kind extends MetalOperation['kind']>(kind: Kind): DraftOf<Kind>[] =>
+    drafts.filter((draft): draft is DraftOf<Kind> => draft.operation.kind === kind);
+
+  const [devices, vlans] = structuredClone(await Promise.all([api.devices(), api.vlans()]));
+  const estate = new Estate(api.project, devices, vlans);
+  rewind(
+    estate,
+    drafts.flatMap((draft) => draft.begun),
+  );
+
+  for (const draft of ofKind('metal.create-vlan')) planCreation(estate, draft);
+  for (const draft of ofKind('metal.set-network')) wishNetwork(estate, draft);
+  const deletions = ofKind('metal.delete-vlan').flatMap((draft) => wishDeletion(estate, draft) ?? []);
+
+  for (const goal of estate.goals.values()) {
+    goal.settle();
+    if (!checkGoal(goal)) continue;
+    planRoute(goal);
+    checkReadiness(goal);
+  }
+  for (const deletion of deletions) planDeletion(estate, deletion);
+}

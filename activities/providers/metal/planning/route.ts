@@ -1,0 +1,129 @@
+/**
+ * The steps from a device as it is to its goal. Metal accepts each of them in this order, and the
+ * opposite of each in the opposite order:
+ *
+ *     clear the way -> join the bond -> convert -> leave the bond -> verify the mode
+ *                   -> attach -> set the native VLAN -> detach the rest
+ */
+import type { Need } from '../../../../model/step.ts';
+import { bondedIn, includesVlan, isLayer3 } from '../resources.ts';
+import { DeviceSteps } from './device-steps.ts';
+import { facts, type Goal, type PortGoal, type VlanRef } from './goal.ts';
+
+/** A port once the way has been cleared. */
+interface Interim {
+  port: PortGoal;
+  vlans: VlanRef[];
+  native: VlanRef | null;
+  /** The steps that cleared it. */
+  cleared: string[];
+}
+
+export function planRoute(goal: Goal): void {
+  const steps = new DeviceSteps(goal);
+  const { device, bond, layer, ports } = goal;
+  const isReshaped = layer !== device.layer || ports.some(({ now, bonded }) => now.bonded !== bonded);
+
+  const interims = ports.map((port) => clearTheWay(steps, port, inTheWay(goal, port, isReshaped)));
+  const cleared = interims.flatMap((interim) => interim.cleared);
+  const ready =
+    bond && isReshaped
+      ? reshape(steps, goal, bond, after(cleared, 'the mode cannot change with VLANs in the way'))
+      : after(cleared, 'a VLAN is on one port of a device at a time');
+  for (const interim of interims) {
+    fill(steps, goal, interim, ready);
+    noteTagging(goal, interim.port);
+  }
+}
+
+function after(steps: string[], why: string): Need[] {
+  return steps.map((step) => ({ step, why }));
+}
+
+function without(vlans: VlanRef[], others: VlanRef[]): VlanRef[] {
+  return vlans.filter((vlan) => !includesVlan(others, vlan));
+}
+
+/**
+ * What must be detached first. A change of mode takes even the VLANs that are to stay off the bond,
+ * as Metal may refuse it, or its undo, while they are there.
+ */
+function inTheWay(goal: Goal, { now, vlans }: PortGoal, isReshaped: boolean): VlanRef[] {
+  const leaving = without(now.vlans, vlans);
+  if (isReshaped) return now.isBond ? now.vlans : leaving;
+  return leaving.filter((vlan) => goal.ports.some((other) => includesVlan(other.vlans, vlan)));
+}
+
+function clearTheWay(steps: DeviceSteps, port: PortGoal, going: VlanRef[]): Interim {
+  const vlans = without(port.now.vlans, going);
+  const { native } = port.now;
+  const losesNative = native && going.length > 0 && (vlans.length < 2 || !includesVlan(vlans, native));
+  const unset = losesNative ? [steps.native(port, native, null, [])] : [];
+  const needs = after(unset, 'a native VLAN needs two VLANs on the port');
+  const cleared = going.map((vlan) => steps.detach(port, vlan, needs));
+  return { port, vlans, native: losesNative ? null : native, cleared };
+}
+
+/** Only an active bond can be converted, and only one in layer 2 can be left empty. */
+function reshape(steps: DeviceSteps, goal: Goal, bond: PortGoal, clear: Need[]): Need[] {
+  const { device, layer, ports } = goal;
+  const members = ports.filter(({ now }) => !now.isBond);
+  const from = bondedIn(device, bond.now);
+  const to = members.flatMap(({ now, bonded }) => (bonded ? now.name : []));
+  const widest = members.flatMap(({ now, bonded }) => (now.bonded || bonded ? now.name : []));
+
+  let needs = clear;
+  if (widest.length > from.length) {
+    needs = after([steps.members(bond, from, widest, needs)], 'the bond must be formed first');
+  }
+  if (layer !== device.layer) {
+    needs = after([steps.convert(bond, needs)], `the bond must be in layer ${layer} first`);
+  }
+  if (widest.length > to.length) {
+    needs = after([steps.members(bond, widest, to, needs)], 'it changes the mode');
+  }
+  return after([steps.verify(bond, needs)], 'the port takes VLANs only in the new mode');
+}
+
+/** New VLANs come before old ones go, so that a port is never left with a lone, untagged one between. */
+function fill(steps: DeviceSteps, goal: Goal, interim: Interim, ready: Need[]): void {
+  const { port, vlans, native } = interim;
+  const arriving = without(port.vlans, vlans);
+  const attached = arriving.map((vlan) => ({ vlan, step: steps.attach(port, vlan, ready) }));
+  const allAttached = attached.map(({ step }) => step);
+
+  const nativeNeeds = port.native ? after(allAttached, 'a native VLAN needs two VLANs on the port') : [];
+  const isNativeNew = native?.vxlan !== port.native?.vxlan;
+  const nativeSet = isNativeNew
+    ? [steps.native(port, native, port.native, nativeNeeds.length > 0 ? nativeNeeds : ready)]
+    : [];
+
+  const ownerOf = (vlan: VlanRef): unknown => goal.ownerOf(facts.attachment(port.now, vlan));
+  for (const vlan of without(vlans, port.vlans)) {
+    // Between operations this is only a preference, which must not defy their `after`.
+    const first = attached.filter((each) => port.native ?? ownerOf(each.vlan) === ownerOf(vlan));
+    steps.detach(port, vlan, [
+      ...after(first.map(({ step }) => step), 'new VLANs come before old ones go'),
+      ...after(nativeSet, 'a native VLAN needs two VLANs on the port'),
+    ]);
+  }
+}
+
+/** Metal leaves a lone VLAN on a layer 2 port untagged, and tags it as soon as it has company. */
+function noteTagging(goal: Goal, port: PortGoal): void {
+  const { now } = port;
+  const was = isLayer3(now, goal.device.layer) ? undefined : untaggedOn(now);
+  const will = isLayer3(now, goal.layer) ? undefined : untaggedOn(port);
+  if (was === will) return;
+  for (const vlan of now.vlans.filter((each) => includesVlan(port.vlans, each))) {
+    if (vlan.vxlan !== was && vlan.vxlan !== will) continue;
+    const change = vlan.vxlan === was ? 'untagged to tagged' : 'tagged to untagged';
+    goal
+      .ownerOf(facts.native(now))
+      .warn(`VLAN ${vlan.vxlan} on ${goal.label(now)} goes from ${change}. The server loses it until its own configuration matches.`);
+  }
+}
+
+function untaggedOn({ vlans, native }: Pick<PortGoal, 'vlans' | 'native'>): number | undefined {
+  return (vlans.length === 1 ? vlans[0] : native)?.vxlan;
+}
