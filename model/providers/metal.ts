@@ -54,7 +54,7 @@ const metro = scalar("a metro's code, such as da", (typed) =>
 /** One list either way, so that a mistake in it is reported at the entry that has it. */
 const vlansOrAll = z.preprocess(
   (typed) => (typed === 'all' ? [typed] : typed),
-  z.array(scalar(A_VLAN, (typed) => (typed === 'all' ? typed : readVlan(typed)))),
+  z.array(scalar(`${A_VLAN}, or all`, (typed) => (typed === 'all' ? typed : readVlan(typed)))),
 );
 
 const portChange = z.strictObject({

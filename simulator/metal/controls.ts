@@ -11,7 +11,7 @@ export interface DeviceSnapshot {
   mode: DeviceSpec['mode'];
   addresses: string[];
   /** By name. VLANs are in ascending order. */
-  ports: Record<string, { bonded: boolean; vlans: number[]; native: number | null }>;
+  ports: Record<string, { id: string; bonded: boolean; vlans: number[]; native: number | null }>;
 }
 
 export interface MetalSnapshot {
@@ -71,8 +71,8 @@ export class MetalControls {
 
 function snapshotOf(device: Device): DeviceSnapshot {
   const ports = device.ports.map(
-    ({ name, bonded, vlans, native }) =>
-      [name, { bonded, vlans: vlans.toSorted((a, b) => a - b), native }] as const,
+    ({ id, name, bonded, vlans, native }) =>
+      [name, { id, bonded, vlans: vlans.toSorted((a, b) => a - b), native }] as const,
   );
   return {
     id: device.id,

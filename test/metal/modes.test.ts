@@ -158,3 +158,13 @@ test('reaches any state from any other with no call refused, and can go back', a
     numRuns: Number(process.env.PROPERTY_RUNS ?? 30),
   });
 }, 600_000);
+
+test('clears a native VLAN before it goes, when its neighbour moves to another port', async () => {
+  const ports = { eth0: { vlans: [1000, 1001], native: 1000 } };
+  const bench = await Workbench.start(worldWith({ mode: 'layer2-individual', ports }));
+  const run = await bench.plan(
+    setNetwork({ ports: { eth0: { detach: 'all' }, eth1: { attach: [1001] } } }),
+  );
+  await run.forward({ pick: (count) => count - 1 });
+  expect((await bench.calls())[0]).toBe('clear native-vlan eth0');
+});

@@ -4,14 +4,15 @@ import { Accounts } from '../../activities/accounts.ts';
 import { plan, review } from '../../activities/plan.ts';
 import { Visit } from '../../activities/visit.ts';
 import { configSchema } from '../../model/config.ts';
+import type { Resource } from '../../model/inventory.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { Plan } from '../../model/plan.ts';
 import { differenceBetween } from '../../model/planning/difference.ts';
 import { resolve } from '../../model/references.ts';
-import { changeRequestSchema, type ChangeRequest } from '../../model/request.ts';
+import { requestSchema, type ChangeRequest } from '../../model/request.ts';
 import type { Step } from '../../model/step.ts';
 import { endsOf, type Batch, type Direction } from '../../model/work.ts';
-import { startSimulator, type Simulator } from '../../simulator/index.ts';
+import { startSimulator, type Simulator, type SimulatorOptions } from '../../simulator/index.ts';
 import type { MetalWorldInput } from '../../simulator/metal/index.ts';
 
 export const VLANS = [1000, 1001, 1002, 1003].map((vxlan) => ({
@@ -20,7 +21,7 @@ export const VLANS = [1000, 1001, 1002, 1003].map((vxlan) => ({
 }));
 export const uuidOf = (vxlan: number) => VLANS.find((vlan) => vlan.vxlan === vxlan)?.id ?? '';
 
-export type DeviceInput = Partial<NonNullable<MetalWorldInput['devices']>[number]>;
+type DeviceInput = Partial<NonNullable<MetalWorldInput['devices']>[number]>;
 
 /** A project with `db-1` and four VLANs. */
 export function worldWith(device: DeviceInput = {}): MetalWorldInput {
@@ -29,7 +30,11 @@ export function worldWith(device: DeviceInput = {}): MetalWorldInput {
 
 export const setNetwork = (rest: object) => ({ kind: 'metal.set-network', device: 'db-1', ...rest });
 
-export const visit = () => new Visit(new AbortController().signal, Infinity);
+export const createVlan = (vlan: number, rest: object = {}) => ({ kind: 'metal.create-vlan', vlan, metro: 'da', ...rest });
+
+export const deleteVlan = (vlan: number | string, rest: object = {}) => ({ kind: 'metal.delete-vlan', vlan, ...rest });
+
+const visit = () => new Visit(new AbortController().signal, Infinity);
 
 const open = new Set<Workbench>();
 afterEach(() => Promise.all([...open].map((bench) => bench.close())));
@@ -42,8 +47,8 @@ export class Workbench {
     open.add(this);
   }
 
-  static async start(world: MetalWorldInput = worldWith()): Promise<Workbench> {
-    return new Workbench(await startSimulator({ world: { metal: world } }));
+  static async start(world: MetalWorldInput = worldWith(), pace: SimulatorOptions = {}): Promise<Workbench> {
+    return new Workbench(await startSimulator({ ...pace, world: { metal: world } }));
   }
 
   get accounts(): Accounts {
@@ -60,7 +65,7 @@ export class Workbench {
   }
 
   async plan(...operations: object[]): Promise<Run> {
-    const request = changeRequestSchema.parse({ title: 'A test', operations });
+    const request = requestSchema.parse({ title: 'A test', operations });
     return new Run(this, request, await plan(this.accounts, request, visit()));
   }
 
@@ -73,9 +78,13 @@ export class Workbench {
     return run;
   }
 
+  inventory(): Promise<Resource[]> {
+    return this.accounts.connection('metal').open(visit()).inventory();
+  }
+
   /** Each write so far, such as `disbond eth1`. */
   async calls(): Promise<string[]> {
-    const resources = await this.accounts.connection('metal').open(visit()).inventory();
+    const resources = await this.inventory();
     return this.simulator.requests
       .filter(({ isWrite }) => isWrite)
       .map(({ method, path }) => {
@@ -99,7 +108,7 @@ export class Workbench {
 }
 
 /** Chooses among the steps that may go next. */
-export type Pick = (count: number) => number;
+type Pick = (count: number) => number;
 
 export class Run {
   readonly done: Step[] = [];
@@ -116,7 +125,7 @@ export class Run {
   }
 
   get blockers(): string[] {
-    return this.plan.blockers.map(({ problem, advice }) => `${problem} ${advice}`);
+    return this.plan.blockers.map(({ problem, advice }) => `${problem} ${advice ?? ''}`);
   }
 
   get notes(): string[] {
@@ -160,13 +169,19 @@ export class Run {
     const { request, plan: first, done: steps, outputs } = this;
     const latest = new Map(steps.map((step) => [step.fact, step]));
     const checks = [...latest.values()].map((step) => this.batchOf(step, 'do'));
-    const pinned = { pins: first.pins, steps, outputs };
+    const pinned = { pins: first.pins, steps, outputs, needs: {} };
     const reviewed = await review(this.bench.accounts, { request, pinned, checks }, visit());
     return {
       plan: reviewed.plan,
       difference: differenceBetween(first.steps, reviewed.plan.steps, (id) => outputs[id]),
       lapsed: Object.entries(reviewed.readings).filter(([, { position }]) => position !== 'after'),
     };
+  }
+
+  stepThat(begins: string): Step {
+    const step = this.plan.steps.find(({ summary }) => summary.startsWith(begins));
+    if (!step) throw new Error(`No step begins "${begins}": ${this.summaries.join('; ')}`);
+    return step;
   }
 
   /** A step as its kind sees it, on a visit of its own. */

@@ -17,9 +17,9 @@ interface Flaw {
 export function checkGoal(goal: Goal): boolean {
   const flaws = [
     ...goal.ports.flatMap((port) =>
-      canCarry(goal, port)
+      canCarry(goal, port) || port.vlans.length === 0
         ? [...duplicates(goal, port), ...nativeFlaws(goal, port)]
-        : [...misplaced(goal, port), ...stranded(goal, port), ...nativeFlaws(goal, port)],
+        : [...misplaced(goal, port), ...stranded(goal, port)],
     ),
     ...emptyBond(goal),
   ];

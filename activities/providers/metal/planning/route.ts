@@ -10,12 +10,16 @@ import { bondedIn, includesVlan, isLayer3 } from '../resources.ts';
 import { DeviceSteps } from './device-steps.ts';
 import { facts, type Goal, type PortGoal, type VlanRef } from './goal.ts';
 
+const NATIVE_NEEDS_TWO = 'a native VLAN needs two VLANs on the port';
+
 /** A port once the way has been cleared. */
 interface Interim {
   port: PortGoal;
   vlans: VlanRef[];
   native: VlanRef | null;
-  /** The steps that cleared it. */
+  /** The step that cleared its native VLAN, if one did. */
+  unset: string[];
+  /** The steps that detached what was in the way. */
   cleared: string[];
 }
 
@@ -59,9 +63,9 @@ function clearTheWay(steps: DeviceSteps, port: PortGoal, going: VlanRef[]): Inte
   const { native } = port.now;
   const losesNative = native && going.length > 0 && (vlans.length < 2 || !includesVlan(vlans, native));
   const unset = losesNative ? [steps.native(port, native, null, [])] : [];
-  const needs = after(unset, 'a native VLAN needs two VLANs on the port');
+  const needs = after(unset, NATIVE_NEEDS_TWO);
   const cleared = going.map((vlan) => steps.detach(port, vlan, needs));
-  return { port, vlans, native: losesNative ? null : native, cleared };
+  return { port, vlans, native: losesNative ? null : native, unset, cleared };
 }
 
 /** Only an active bond can be converted, and only one in layer 2 can be left empty. */
@@ -87,12 +91,12 @@ function reshape(steps: DeviceSteps, goal: Goal, bond: PortGoal, clear: Need[]):
 
 /** New VLANs come before old ones go, so that a port is never left with a lone, untagged one between. */
 function fill(steps: DeviceSteps, goal: Goal, interim: Interim, ready: Need[]): void {
-  const { port, vlans, native } = interim;
+  const { port, vlans, native, unset } = interim;
   const arriving = without(port.vlans, vlans);
   const attached = arriving.map((vlan) => ({ vlan, step: steps.attach(port, vlan, ready) }));
   const allAttached = attached.map(({ step }) => step);
 
-  const nativeNeeds = port.native ? after(allAttached, 'a native VLAN needs two VLANs on the port') : [];
+  const nativeNeeds = port.native ? after(allAttached, NATIVE_NEEDS_TWO) : [];
   const isNativeNew = native?.vxlan !== port.native?.vxlan;
   const nativeSet = isNativeNew
     ? [steps.native(port, native, port.native, nativeNeeds.length > 0 ? nativeNeeds : ready)]
@@ -104,7 +108,7 @@ function fill(steps: DeviceSteps, goal: Goal, interim: Interim, ready: Need[]): 
     const first = attached.filter((each) => port.native ?? ownerOf(each.vlan) === ownerOf(vlan));
     steps.detach(port, vlan, [
       ...after(first.map(({ step }) => step), 'new VLANs come before old ones go'),
-      ...after(nativeSet, 'a native VLAN needs two VLANs on the port'),
+      ...after([...unset, ...nativeSet], NATIVE_NEEDS_TWO),
     ]);
   }
 }
