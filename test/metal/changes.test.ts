@@ -28,7 +28,10 @@ test.concurrent(
 
     await stage.run(changeTo({ mode: 'hybrid', ports: { eth1: { attach: [1000] } } }), 'completed');
     await stage.run(example('hybrid'), 'completed');
-    expect(metal.device('db-1')).toMatchObject({ mode: 'hybrid', ports: { eth1: { vlans: [1000, 1001] } } });
+    expect(metal.device('db-1')).toMatchObject({
+      mode: 'hybrid',
+      ports: { eth1: { vlans: [1000, 1001] } },
+    });
     expect((await stage.netsaga.submit(example('hybrid'))).state).toBe('completed');
 
     await stage.run(example('teardown'), 'completed');

@@ -56,7 +56,9 @@ test.each(pairs)('takes a device from %s to %s by the fewest calls', async (from
   const { addresses } = bench.metal.device('db-1');
   const attach = to === 'hybrid-bonded' ? [1000] : [];
 
-  const run = await bench.apply(setNetwork({ mode: to, ports: { bond0: { attach, detach: 'all' } } }));
+  const run = await bench.apply(
+    setNetwork({ mode: to, ports: { bond0: { attach, detach: 'all' } } }),
+  );
 
   const device = bench.metal.device('db-1');
   expect(device.mode).toBe(to);
@@ -82,7 +84,9 @@ interface State {
 
 /** Any state that a device can be in. */
 function stateIn(mode: Mode): fc.Arbitrary<State> {
-  const homes = fc.tuple(...VLANS.map(() => fc.constantFrom('', ...CARRIERS[mode], ...CARRIERS[mode])));
+  const homes = fc.tuple(
+    ...VLANS.map(() => fc.constantFrom('', ...CARRIERS[mode], ...CARRIERS[mode])),
+  );
   return fc
     .tuple(homes, fc.nat(VLANS.length))
     .map(([on, nativeIndex]): State => {

@@ -25,9 +25,15 @@ describeAgainst('equinix-metal-v1.openapi.json', deviations, (specification) => 
 
     await bench.apply(
       createVlan(1200, { description: 'storage' }),
-      setNetwork({ mode: 'layer2-individual', ports: { eth1: { attach: [1000, 1200], native: 1200 } } }),
+      setNetwork({
+        mode: 'layer2-individual',
+        ports: { eth1: { attach: [1000, 1200], native: 1200 } },
+      }),
     );
-    await bench.apply(setNetwork({ mode: 'layer3', ports: { eth1: { detach: 'all' } } }), deleteVlan(1200));
+    await bench.apply(
+      setNetwork({ mode: 'layer3', ports: { eth1: { detach: 'all' } } }),
+      deleteVlan(1200),
+    );
 
     expect(problems()).toEqual([]);
     expect(new Set(recorder.exchanges.map((each) => specification.endpointOf(each)))).toEqual(
@@ -65,6 +71,8 @@ describeAgainst('equinix-metal-v1.openapi.json', deviations, (specification) => 
     await expect(bench.inventory()).rejects.toThrow('401');
 
     expect(problems()).toEqual([]);
-    expect(new Set(recorder.exchanges.map(({ status }) => status))).toEqual(new Set([200, 401, 403, 422]));
+    expect(new Set(recorder.exchanges.map(({ status }) => status))).toEqual(
+      new Set([200, 401, 403, 422]),
+    );
   });
 });

@@ -11,7 +11,8 @@ import {
   worldWith,
 } from './workbench.ts';
 
-const eth1 = (change: object, rest: object = {}) => setNetwork({ ports: { eth1: change }, ...rest });
+const eth1 = (change: object, rest: object = {}) =>
+  setNetwork({ ports: { eth1: change }, ...rest });
 const hybridWith = (vlans: number[], native?: number) =>
   worldWith({ mode: 'hybrid', ports: { eth1: { vlans, native } } });
 const withVlans = (...vlans: NonNullable<MetalWorldInput['vlans']>) => ({ ...worldWith(), vlans });
@@ -36,7 +37,10 @@ describe('metal.set-network', () => {
   });
 
   test("takes a number to mean the VLAN in the device's metro", async () => {
-    const bench = await Workbench.start({ ...hybridWith([]), vlans: [{ vxlan: 1000, metro: 'sv' }, ...VLANS] });
+    const bench = await Workbench.start({
+      ...hybridWith([]),
+      vlans: [{ vxlan: 1000, metro: 'sv' }, ...VLANS],
+    });
     await bench.apply(eth1({ attach: [1000] }));
     const written = bench.simulator.requests.filter(({ isWrite }) => isWrite);
     expect(written.map(({ body }) => body)).toEqual([{ vnid: uuidOf(1000) }]);
@@ -83,7 +87,9 @@ describe('metal.set-network', () => {
 
   test('attaches to either bond of a device with four ports', async () => {
     const bench = await Workbench.start(worldWith({ bonds: 2 }));
-    await bench.apply(setNetwork({ ports: { bond0: { attach: [1000] }, bond1: { attach: [1001] } } }));
+    await bench.apply(
+      setNetwork({ ports: { bond0: { attach: [1000] }, bond1: { attach: [1001] } } }),
+    );
     expect(await bench.calls()).toEqual(['assign bond0', 'assign bond1']);
   });
 
@@ -119,14 +125,23 @@ describe('several operations', () => {
   ])('go in the order that they need, whatever the file has (%#)', async (...operations) => {
     const bench = await Workbench.start(hybridWith([1000]));
     await bench.apply(...operations.slice(0, 3));
-    expect(await bench.calls()).toEqual(['POST VLAN', 'assign eth1', 'unassign eth1', 'DELETE VLAN']);
+    expect(await bench.calls()).toEqual([
+      'POST VLAN',
+      'assign eth1',
+      'unassign eth1',
+      'DELETE VLAN',
+    ]);
   });
 
   test('a deletion detaches from every device when asked to, native VLAN first', async () => {
     const bench = await Workbench.start({
       vlans: VLANS,
       devices: [
-        { hostname: 'db-1', mode: 'hybrid', ports: { eth1: { vlans: [1000, 1001], native: 1001 } } },
+        {
+          hostname: 'db-1',
+          mode: 'hybrid',
+          ports: { eth1: { vlans: [1000, 1001], native: 1001 } },
+        },
         { hostname: 'db-2', mode: 'hybrid-bonded', ports: { bond0: { vlans: [1000] } } },
       ],
     });
@@ -173,7 +188,12 @@ test.each<[string, MetalWorldInput, object[], RegExp]>([
     [setNetwork({ mode: 'layer3' })],
     /cannot keep VLANs 1000 and 1001/,
   ],
-  ['hybrid-bonded with no VLAN', worldWith(), [setNetwork({ mode: 'hybrid-bonded' })], /would be in layer3/],
+  [
+    'hybrid-bonded with no VLAN',
+    worldWith(),
+    [setNetwork({ mode: 'hybrid-bonded' })],
+    /would be in layer3/,
+  ],
   [
     'one VLAN under `attach` by number and `detach` by UUID',
     hybridWith([]),
@@ -187,7 +207,12 @@ test.each<[string, MetalWorldInput, object[], RegExp]>([
     /on bond0 and eth1 of db-1 at once/,
   ],
   ['a lone native VLAN', hybridWith([1000]), [eth1({ native: 1000 })], /the only VLAN there/],
-  ['a native VLAN that is not attached', hybridWith([1000, 1001]), [eth1({ native: 1002 })], /would not be attached/],
+  [
+    'a native VLAN that is not attached',
+    hybridWith([1000, 1001]),
+    [eth1({ native: 1002 })],
+    /would not be attached/,
+  ],
   [
     'a native VLAN in layer 3',
     worldWith(),
@@ -220,10 +245,20 @@ test.each<[string, MetalWorldInput, object[], RegExp]>([
     [eth1({ attach: [1000] }, { mode: 'hybrid' })],
     /no VLAN 1000 in da, where db-1 is\. The project has one in sv/,
   ],
-  ['a device that is not active', worldWith({ state: 'reinstalling' }), [toHybrid], /db-1 is reinstalling/],
+  [
+    'a device that is not active',
+    worldWith({ state: 'reinstalling' }),
+    [toHybrid],
+    /db-1 is reinstalling/,
+  ],
   ['a frozen network', worldWith({ frozen: true }), [toHybrid], /is frozen/],
   ['a server with a fixed mode', worldWith({ plan: 'baremetal_0' }), [toHybrid], /mode is fixed/],
-  ['a bond that cannot be broken', worldWith({ canDisbond: false }), [toHybrid], /eth1 of db-1 to be unbonded/],
+  [
+    'a bond that cannot be broken',
+    worldWith({ canDisbond: false }),
+    [toHybrid],
+    /eth1 of db-1 to be unbonded/,
+  ],
   [
     'deleting a VLAN that is attached',
     hybridWith([1000]),

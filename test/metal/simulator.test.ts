@@ -14,7 +14,9 @@ test.each(REFUSALS)('refuses %s with %j: %s', async (call, body, words) => {
 test('shows no VLAN number without include=', async () => {
   const ports = { eth1: { vlans: [1000, 1001], native: 1000 } };
   const call = callerOf(await Workbench.start(worldWith({ mode: 'hybrid', ports })));
-  const links = [1000, 1001].map((vxlan) => ({ href: `/metal/v1/virtual-networks/${uuidOf(vxlan)}` }));
+  const links = [1000, 1001].map((vxlan) => ({
+    href: `/metal/v1/virtual-networks/${uuidOf(vxlan)}`,
+  }));
 
   const { body } = await call('GET db-1/eth1');
   expect([body.virtual_networks, body.native_virtual_network]).toEqual([links, links[0]]);
@@ -26,7 +28,9 @@ test('shows no VLAN number without include=', async () => {
 test('fails the second of two writes that meet on a device', async () => {
   const bench = await Workbench.start(worldWith(), { latencyMs: 300 });
   const call = callerOf(bench);
-  const replies = await Promise.all(['1000', '1001'].map((vnid) => call('POST db-1/bond0/assign', { vnid })));
+  const replies = await Promise.all(
+    ['1000', '1001'].map((vnid) => call('POST db-1/bond0/assign', { vnid })),
+  );
   expect(replies.map(({ status }) => status).sort()).toEqual([200, 500]);
   expect(JSON.stringify(replies)).toContain('Oh snap, something went wrong!');
   expect(bench.metal.harms).toMatchObject([{ kind: 'colliding-writes' }]);

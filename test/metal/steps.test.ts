@@ -7,8 +7,16 @@ const inHybrid = worldWith({ mode: 'hybrid' });
 
 test('lists devices, ports and VLANs by the names that a change uses', async () => {
   const ports = { eth1: { vlans: [1000, 1001], native: 1001 } };
-  const bench = await Workbench.start({ ...worldWith({ mode: 'hybrid', ports }), vlans: VLANS.slice(0, 3) });
-  const rows = (await bench.inventory()).map(({ type, name, status, detail }) => [type, name, status, detail]);
+  const bench = await Workbench.start({
+    ...worldWith({ mode: 'hybrid', ports }),
+    vlans: VLANS.slice(0, 3),
+  });
+  const rows = (await bench.inventory()).map(({ type, name, status, detail }) => [
+    type,
+    name,
+    status,
+    detail,
+  ]);
   expect(rows).toEqual([
     ['device', 'db-1', 'active', 'metro da, c3.small.x86'],
     ['bond', 'bond0', 'hybrid', ''],
@@ -35,7 +43,9 @@ test.each([
   await bench.configure(settings);
   await expect(bench.inventory()).rejects.toMatchObject({
     errorClass: 'denied',
-    message: expect.stringMatching(`${words}, request id \\S+: check the account's token and project`),
+    message: expect.stringMatching(
+      `${words}, request id \\S+: check the account's token and project`,
+    ),
   });
 });
 
@@ -48,7 +58,9 @@ test('takes the refusal of a repeat as success, and passes on any other', async 
   await expect(write()).rejects.toMatchObject({ errorClass: 'refused' });
   await write();
   expect(await write()).toEqual({ result: 'accepted' });
-  expect(bench.metal.harms).toMatchObject([{ message: expect.stringContaining('already assigned') }]);
+  expect(bench.metal.harms).toMatchObject([
+    { message: expect.stringContaining('already assigned') },
+  ]);
 });
 
 test('tells a deleted device from a bad key, though both answer 403', async () => {

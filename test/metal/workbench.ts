@@ -28,11 +28,24 @@ export function worldWith(device: DeviceInput = {}): MetalWorldInput {
   return { vlans: VLANS, devices: [{ hostname: 'db-1', ...device }] };
 }
 
-export const setNetwork = (rest: object) => ({ kind: 'metal.set-network', device: 'db-1', ...rest });
+export const setNetwork = (rest: object) => ({
+  kind: 'metal.set-network',
+  device: 'db-1',
+  ...rest,
+});
 
-export const createVlan = (vlan: number, rest: object = {}) => ({ kind: 'metal.create-vlan', vlan, metro: 'da', ...rest });
+export const createVlan = (vlan: number, rest: object = {}) => ({
+  kind: 'metal.create-vlan',
+  vlan,
+  metro: 'da',
+  ...rest,
+});
 
-export const deleteVlan = (vlan: number | string, rest: object = {}) => ({ kind: 'metal.delete-vlan', vlan, ...rest });
+export const deleteVlan = (vlan: number | string, rest: object = {}) => ({
+  kind: 'metal.delete-vlan',
+  vlan,
+  ...rest,
+});
 
 const visit = () => new Visit(new AbortController().signal, Infinity);
 
@@ -47,7 +60,10 @@ export class Workbench {
     open.add(this);
   }
 
-  static async start(world: MetalWorldInput = worldWith(), pace: SimulatorOptions = {}): Promise<Workbench> {
+  static async start(
+    world: MetalWorldInput = worldWith(),
+    pace: SimulatorOptions = {},
+  ): Promise<Workbench> {
     return new Workbench(await startSimulator({ ...pace, world: { metal: world } }));
   }
 
@@ -147,7 +163,10 @@ export class Run {
       await this.take(step, 'do');
       this.done.push(step);
       const { plan: again, difference, lapsed } = await this.review();
-      expect({ difference, lapsed, blockers: again.blockers }).toEqual({ lapsed: [], blockers: [] });
+      expect({ difference, lapsed, blockers: again.blockers }).toEqual({
+        lapsed: [],
+        blockers: [],
+      });
       expect(orderIn(again)).toEqual(orderIn(this.plan));
     }
   }
@@ -217,5 +236,7 @@ export class Run {
 }
 
 function orderIn({ steps }: Plan): Record<string, string[]> {
-  return Object.fromEntries(steps.map(({ id, needs }) => [id, needs.map(({ step }) => step).sort()]));
+  return Object.fromEntries(
+    steps.map(({ id, needs }) => [id, needs.map(({ step }) => step).sort()]),
+  );
 }

@@ -53,7 +53,10 @@ test.each<[Partial<Exchange>, string]>([
   [{ request: { text: '' } }, 'request has no body'],
   [{ request: { text: '{}' } }, 'request has a body (untyped) that is not declared'],
   [{ request: json({ metres: '2' }) }, 'request/metres must be integer'],
-  [{ reply: json({ spare: { meters: 3 } }) }, 'reply/spare must NOT have unevaluated properties meters'],
+  [
+    { reply: json({ spare: { meters: 3 } }) },
+    'reply/spare must NOT have unevaluated properties meters',
+  ],
   [{ reply: json({ metres: null }) }, 'reply/metres must be integer'],
   [{ status: 201 }, 'status 201 is not declared'],
 ])('fails %j', (mistake, problem) => {

@@ -79,7 +79,8 @@ export class Specification {
       query: Object.fromEntries(query),
     };
     const undeclared = [...query.keys()].filter(
-      (name) => !parameters.some((parameter) => parameter.in === 'query' && parameter.name === name),
+      (name) =>
+        !parameters.some((parameter) => parameter.in === 'query' && parameter.name === name),
     );
     return [
       ...undeclared.map((name) => `parameter ${name} is not declared`),

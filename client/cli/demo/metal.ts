@@ -13,7 +13,12 @@ const hybrid: Story = {
   request: {
     title: 'Put db-1 on the replication and backup VLANs',
     operations: [
-      { kind: 'metal.set-network', device: 'db-1', mode: 'hybrid', ports: { eth1: { attach: VLANS } } },
+      {
+        kind: 'metal.set-network',
+        device: 'db-1',
+        mode: 'hybrid',
+        ports: { eth1: { attach: VLANS } },
+      },
     ],
   },
   showPlan: true,

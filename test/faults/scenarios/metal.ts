@@ -15,7 +15,10 @@ function truthOf({ metal }: Simulator): Truth {
     return Object.fromEntries([
       ...vlans.map(({ vxlan, metro, description }) => [`VLAN ${vxlan}`, { metro, description }]),
       ...devices.flatMap(({ hostname, mode, addresses, ports }) => [
-        [hostname, { mode, addresses: addresses.map((it) => (original.includes(it) ? it : 'new')) }],
+        [
+          hostname,
+          { mode, addresses: addresses.map((it) => (original.includes(it) ? it : 'new')) },
+        ],
         ...Object.entries(ports).map(([name, { bonded, vlans, native }]) => [
           `${name} of ${hostname}`,
           { bonded, vlans, native },
@@ -97,7 +100,11 @@ export const scenarios: Scenario[] = [
   {
     name: 'set-network from hybrid to layer 2',
     vendor,
-    world: worldWith({ mode: 'hybrid', ports: { eth1: { vlans: [1000] } }, elasticIps: [ELASTIC_IP] }),
+    world: worldWith({
+      mode: 'hybrid',
+      ports: { eth1: { vlans: [1000] } },
+      elasticIps: [ELASTIC_IP],
+    }),
     request: {
       title: 'Give up the addresses, and move the VLAN to the bond',
       operations: [

@@ -42,7 +42,8 @@ export function checkReadiness(goal: Goal): void {
   if (!kinds.includes(KINDS.members) && !kinds.includes(KINDS.layer)) return;
 
   const keepMode = 'Leave `mode` out, and attach VLANs to its ports as they are.';
-  if (isFrozen) draft.block(`The network of ${hostname} is frozen, so its mode cannot change.`, keepMode);
+  if (isFrozen)
+    draft.block(`The network of ${hostname} is frozen, so its mode cannot change.`, keepMode);
   if (FIXED_PLANS.includes(plan)) {
     draft.block(`${hostname} is a ${plan} server, whose mode is fixed.`, keepMode);
   }
@@ -117,15 +118,24 @@ function nativeFlaws(goal: Goal, { now, vlans, native }: PortGoal): Flaw[] {
   const fact = facts.native(now);
   if (!native || !(goal.askerOf(fact) ?? goal.mode)) return [];
   const flaw = (reason: string, advice: string): Flaw[] => [
-    { fact, problem: `VLAN ${native.vxlan} cannot be native on ${goal.label(now)}: ${reason}.`, advice },
+    {
+      fact,
+      problem: `VLAN ${native.vxlan} cannot be native on ${goal.label(now)}: ${reason}.`,
+      advice,
+    },
   ];
-  if (!goal.bond) return flaw('a device with several bonds has no native VLANs', 'Leave `native` out.');
+  if (!goal.bond)
+    return flaw('a device with several bonds has no native VLANs', 'Leave `native` out.');
   if (isLayer3(now, goal.layer)) {
     return flaw('a bond in layer 3 tags every VLAN', `Set \`native: none\` for ${now.name}.`);
   }
-  if (!includesVlan(vlans, native)) return flaw('it would not be attached', 'List it under `attach`.');
+  if (!includesVlan(vlans, native))
+    return flaw('it would not be attached', 'List it under `attach`.');
   if (vlans.length > 1) return [];
-  return flaw('it would be the only VLAN there', 'Set `native: none`: a lone VLAN is untagged anyway.');
+  return flaw(
+    'it would be the only VLAN there',
+    'Set `native: none`: a lone VLAN is untagged anyway.',
+  );
 }
 
 function emptyBond({ mode, bond, device }: Goal): Flaw[] {

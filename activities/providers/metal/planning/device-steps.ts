@@ -38,7 +38,9 @@ export class DeviceSteps {
     return this.add(port, {
       id: after ? 'set-native' : 'clear-native',
       kind: KINDS.native,
-      summary: after ? `Make VLAN ${after.vxlan} native on ${where}` : `Clear the native VLAN of ${where}`,
+      summary: after
+        ? `Make VLAN ${after.vxlan} native on ${where}`
+        : `Clear the native VLAN of ${where}`,
       fact: facts.native(port.now),
       before,
       after,

@@ -101,7 +101,9 @@ export class Goal {
   /** Works out what follows from the wishes, once all are in. */
   settle(): void {
     for (const { draft, port } of this.sweeps) {
-      const unclaimed = port.vlans.filter((vlan) => !this.askerOf(facts.attachment(port.now, vlan)));
+      const unclaimed = port.vlans.filter(
+        (vlan) => !this.askerOf(facts.attachment(port.now, vlan)),
+      );
       for (const vlan of unclaimed) this.wishVlan(draft, port, vlan, false);
     }
     for (const port of this.ports) {

@@ -27,7 +27,9 @@ export async function plan(api: MetalApi, drafts: Draft<MetalOperation>[]): Prom
 
   for (const draft of ofKind('metal.create-vlan')) planCreation(estate, draft);
   for (const draft of ofKind('metal.set-network')) wishNetwork(estate, draft);
-  const deletions = ofKind('metal.delete-vlan').flatMap((draft) => wishDeletion(estate, draft) ?? []);
+  const deletions = ofKind('metal.delete-vlan').flatMap(
+    (draft) => wishDeletion(estate, draft) ?? [],
+  );
 
   for (const goal of estate.goals.values()) {
     goal.settle();

@@ -26,7 +26,8 @@ interface Interim {
 export function planRoute(goal: Goal): void {
   const steps = new DeviceSteps(goal);
   const { device, bond, layer, ports } = goal;
-  const isReshaped = layer !== device.layer || ports.some(({ now, bonded }) => now.bonded !== bonded);
+  const isReshaped =
+    layer !== device.layer || ports.some(({ now, bonded }) => now.bonded !== bonded);
 
   const interims = ports.map((port) => clearTheWay(steps, port, inTheWay(goal, port, isReshaped)));
   const cleared = interims.flatMap((interim) => interim.cleared);
@@ -61,7 +62,8 @@ function inTheWay(goal: Goal, { now, vlans }: PortGoal, isReshaped: boolean): Vl
 function clearTheWay(steps: DeviceSteps, port: PortGoal, going: VlanRef[]): Interim {
   const vlans = without(port.now.vlans, going);
   const { native } = port.now;
-  const losesNative = native && going.length > 0 && (vlans.length < 2 || !includesVlan(vlans, native));
+  const losesNative =
+    native && going.length > 0 && (vlans.length < 2 || !includesVlan(vlans, native));
   const unset = losesNative ? [steps.native(port, native, null, [])] : [];
   const needs = after(unset, NATIVE_NEEDS_TWO);
   const cleared = going.map((vlan) => steps.detach(port, vlan, needs));
@@ -107,7 +109,10 @@ function fill(steps: DeviceSteps, goal: Goal, interim: Interim, ready: Need[]): 
     // Between operations this is only a preference, which must not defy their `after`.
     const first = attached.filter((each) => port.native ?? ownerOf(each.vlan) === ownerOf(vlan));
     steps.detach(port, vlan, [
-      ...after(first.map(({ step }) => step), 'new VLANs come before old ones go'),
+      ...after(
+        first.map(({ step }) => step),
+        'new VLANs come before old ones go',
+      ),
       ...after([...unset, ...nativeSet], NATIVE_NEEDS_TWO),
     ]);
   }
@@ -124,7 +129,9 @@ function noteTagging(goal: Goal, port: PortGoal): void {
     const change = vlan.vxlan === was ? 'untagged to tagged' : 'tagged to untagged';
     goal
       .ownerOf(facts.native(now))
-      .warn(`VLAN ${vlan.vxlan} on ${goal.label(now)} goes from ${change}. The server loses it until its own configuration matches.`);
+      .warn(
+        `VLAN ${vlan.vxlan} on ${goal.label(now)} goes from ${change}. The server loses it until its own configuration matches.`,
+      );
   }
 }
 

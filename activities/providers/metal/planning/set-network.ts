@@ -15,7 +15,10 @@ export function wishNetwork(estate: Estate, draft: Draft<SetNetwork>): void {
   if (!device) return;
   const goal = estate.goalOf(device, draft);
   if (device.ports.length === 0) {
-    draft.block(`${device.hostname} is ${device.state}, and has no ports.`, 'Wait until it is active.');
+    draft.block(
+      `${device.hostname} is ${device.state}, and has no ports.`,
+      'Wait until it is active.',
+    );
     return;
   }
 

@@ -65,7 +65,9 @@ export function planDeletion(estate: Estate, { draft, vlan }: Deletion): void {
   const holders = devicesNear(estate, vlan).flatMap((device) => {
     const goals = estate.goals.get(device.id)?.ports;
     return device.ports
-      .filter((port, index) => [port, goals?.[index] ?? port].every(({ vlans }) => includesVlan(vlans, vlan)))
+      .filter((port, index) =>
+        [port, goals?.[index] ?? port].every(({ vlans }) => includesVlan(vlans, vlan)),
+      )
       .map(({ name }) => `${name} of ${device.hostname}`);
   });
   if (holders.length > 0) {

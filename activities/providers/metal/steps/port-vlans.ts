@@ -29,7 +29,8 @@ export function portNative(api: MetalApi): StepKind {
   return portFact(api, {
     schemas: nativeSchemas,
     read: ({ port }) => port.native,
-    describe: (vlan, { port }) => `The native VLAN of ${port.name} is now ${vlan?.vxlan ?? 'none'}.`,
+    describe: (vlan, { port }) =>
+      `The native VLAN of ${port.name} is now ${vlan?.vxlan ?? 'none'}.`,
     write: ({ port }, { to }) => api.setNative(port.id, to?.id),
   });
 }
