@@ -8,11 +8,13 @@ import {
   metalWorldSchema,
   type MetalControls,
 } from './metal/index.ts';
+import { createAci, defaultAciWorld, aciWorldSchema, type AciControls } from './aci/index.ts';
 
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
   megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
   metal: metalWorldSchema.prefault(defaultMetalWorld),
+  aci: aciWorldSchema.prefault(defaultAciWorld),
 });
 
 export type World = z.output<typeof worldSchema>;
@@ -22,6 +24,7 @@ export type WorldInput = z.input<typeof worldSchema>;
 export interface VendorControls {
   megaport: MegaportControls;
   metal: MetalControls;
+  aci: AciControls;
 }
 
 export function createVendors(
@@ -31,5 +34,6 @@ export function createVendors(
   return {
     megaport: createMegaport(world.megaport, context),
     metal: createMetal(world.metal, context),
+    aci: createAci(world.aci, context),
   };
 }

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Timing } from './timing.ts';
+import type { Pace, Timing } from './timing.ts';
 
 export interface VendorRequest {
   method: string;
@@ -9,11 +9,14 @@ export interface VendorRequest {
   headers: IncomingHttpHeaders;
   /** Parsed JSON, or the raw text when the body is not JSON. */
   body: unknown;
+  /** The path with its query, and the body, exactly as they were sent: what a signature covers. */
+  raw: { url: string; body: string };
 }
 
 export interface Reply {
   status: number;
   headers?: Record<string, string>;
+  /** Sent as JSON, unless it is a string. */
   body?: unknown;
 }
 
@@ -56,7 +59,7 @@ export interface Vendor<Controls = unknown> {
   /** An injected error, in the vendor's own words. */
   errorReply: (fault: ErrorFault) => Reply;
   /** This vendor's entry under `accounts` in netsaga's config. */
-  account: (url: string, timing: Timing) => Record<string, unknown>;
+  account: (url: string, timing: Timing, pace: Pace) => Record<string, unknown>;
 }
 
 export interface VendorContext {

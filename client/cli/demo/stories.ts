@@ -1,5 +1,6 @@
+import { aciStories } from './aci.ts';
 import { megaportStories } from './megaport.ts';
 import { metalStories } from './metal.ts';
 import type { Story } from './story.ts';
 
-export const stories: Story[] = [...megaportStories, ...metalStories];
+export const stories: Story[] = [...megaportStories, ...metalStories, ...aciStories];
