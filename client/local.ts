@@ -25,6 +25,7 @@ export interface LocalSettings {
 
 export interface LocalServer {
   url: string;
+  /** The local operator's. It opens nothing if the config has users. */
   token: string;
   temporalAddress: string;
 }
@@ -50,11 +51,19 @@ export async function startLocal(
   // The API goes before the worker, so that a port in use interrupts no change.
   const token = settings.token ?? (await keptToken(folder));
   const { url } = lifetime.add(
-    await startApi({ client, taskQueue: target.taskQueue, token, logger, port }),
+    await startApi({
+      client,
+      taskQueue: target.taskQueue,
+      identities: config,
+      token,
+      logger,
+      port,
+    }),
   );
   const server = { url, token, temporalAddress: address };
   await settings.onListening?.(server);
   stopping.throwIfAborted();
-  lifetime.add(await startWorker({ target, accounts: config.accounts, logger }));
+  const { accounts, policy } = config;
+  lifetime.add(await startWorker({ target, accounts, policy, logger }));
   return server;
 }

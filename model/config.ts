@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { policySchema } from './policy.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
+import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
 
-/** The config file, after `${ENV}` has been expanded. */
-export const configSchema = z.strictObject({
+const sectionsSchema = z.strictObject({
   accounts: z.record(z.string(), accountSchema).default({}),
   policy: policySchema,
+  users: usersSchema.optional(),
+  oidc: oidcSchema.optional(),
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),
@@ -16,7 +18,12 @@ export const configSchema = z.strictObject({
     })
     .optional(),
   api: z
-    .strictObject({ token: text(4096).optional().describe('The bearer token of the HTTP API') })
+    .strictObject({ token: text(4096).optional().describe("The local operator's token") })
     .optional(),
+});
+
+/** The config file, after `${ENV}` has been expanded. */
+export const configSchema = sectionsSchema.superRefine(checkIdentities, {
+  when: ({ issues }) => issues.length === 0,
 });
 export type Config = z.infer<typeof configSchema>;

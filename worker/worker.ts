@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
+import type { Policy } from '../model/policy.ts';
 import type { Account } from '../model/providers/index.ts';
 import { dataConverter } from './codec.ts';
 import { unreachable, type TemporalTarget } from './connection.ts';
@@ -12,6 +13,7 @@ import { installRuntime } from './runtime.ts';
 export interface WorkerSettings {
   target: TemporalTarget;
   accounts: Record<string, Account>;
+  policy: Policy;
   logger: Logger;
   /** The bundled workflows. By default, those that the build left beside this code. */
   workflowCode?: string;
@@ -38,7 +40,7 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
       throw unreachable(target.address, error);
     },
   );
-  const vendors = createActivities(settings.accounts);
+  const vendors = createActivities(settings.accounts, settings.policy);
   const release = async (): Promise<void> => {
     await vendors.close();
     await connection.close();

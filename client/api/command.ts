@@ -4,6 +4,7 @@ import type { Command } from '../../model/command.ts';
 import { isFinal } from '../../model/states.ts';
 import { COMMAND_UPDATE, FAILURES, workflowIdOf } from '../../model/temporal.ts';
 import { ApiError } from './errors.ts';
+import { requireWaitingBehind } from './locks.ts';
 import { previewPlan } from './preview.ts';
 import { readChange } from './read.ts';
 import { untilPlanned } from './submit.ts';
@@ -14,6 +15,7 @@ const OUTLIVED = 'AcceptedUpdateCompletedWorkflow';
 
 export async function sendCommand(backend: Backend, id: string, command: Command): Promise<Change> {
   await requireOpen(backend, id);
+  if (command.type === 'hand-locks') await requireWaitingBehind(backend, id, command.to);
   if (command.type !== 'amend') return deliver(backend, id, command);
 
   const plan = await previewPlan(backend, command.request);

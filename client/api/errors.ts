@@ -4,6 +4,7 @@ import { planSchema } from '../../model/plan.ts';
 export const STATUSES = {
   invalid: 400,
   unauthorized: 401,
+  forbidden: 403,
   'not-found': 404,
   conflict: 409,
   refused: 409,

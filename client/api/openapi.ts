@@ -6,7 +6,9 @@ import {
 } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { changeSchema, changeSummarySchema } from '../../model/change.ts';
+import { inspectionSchema } from '../../model/inspection.ts';
 import { inventorySchema } from '../../model/inventory.ts';
+import { lockBoardSchema } from '../../model/lock-board.ts';
 import { planSchema } from '../../model/plan.ts';
 import { requestSchema } from '../../model/request.ts';
 import { errorBodySchema } from './errors.ts';
@@ -27,6 +29,8 @@ export async function addOpenApi(app: FastifyInstance): Promise<void> {
     .add(changeSummarySchema, { id: 'ChangeSummary' })
     .add(planSchema, { id: 'Plan' })
     .add(inventorySchema, { id: 'Inventory' })
+    .add(inspectionSchema, { id: 'Inspection' })
+    .add(lockBoardSchema, { id: 'LockBoard' })
     .add(errorBodySchema, { id: 'Error' });
 
   const options = { schemaRegistry, zodToJsonConfig: { override: describe } };

@@ -2,11 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TimeoutFailure, WorkflowFailedError, type WorkflowHandle } from '@temporalio/client';
+import { inspectionSchema, type Inspection } from '../../model/inspection.ts';
 import { inventorySchema, type Inventory } from '../../model/inventory.ts';
 import { planSchema, type Plan } from '../../model/plan.ts';
 import type { ChangeRequest } from '../../model/request.ts';
 import { FAILURES, WORKFLOWS } from '../../model/temporal.ts';
 import { ApiError } from './errors.ts';
+import { readChange } from './read.ts';
 import {
   askTemporal,
   askWorker,
@@ -27,6 +29,14 @@ export async function previewPlan(backend: Backend, request: ChangeRequest): Pro
 export async function readInventory(backend: Backend, account?: string): Promise<Inventory> {
   const args = account === undefined ? [] : [account];
   return inventorySchema.parse(await run(backend, WORKFLOWS.inventory, args));
+}
+
+export async function inspectChange(backend: Backend, id: string): Promise<Inspection> {
+  const change = await readChange(backend, id);
+  if (!change.plan) {
+    throw new ApiError('refused', `Change ${id} has no plan, so there is nothing to check.`);
+  }
+  return inspectionSchema.parse(await run(backend, WORKFLOWS.inspect, [change]));
 }
 
 async function run(backend: Backend, workflow: string, args: unknown[]): Promise<unknown> {

@@ -1,35 +1,27 @@
 import type { AddressInfo } from 'node:net';
 import type { Client } from '@temporalio/client';
-import { fastify, type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { fastify } from 'fastify';
+import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
-import { authenticate } from './auth.ts';
+import { addAuth, requireUsersBeyondLoopback, type Access } from './auth.ts';
 import { ApiError, errorBodySchema } from './errors.ts';
 import { sendFailure } from './failures.ts';
 import { addOpenApi } from './openapi.ts';
-import { addRoutes } from './routes.ts';
+import { addChangeRoutes } from './routes/changes.ts';
+import { addCommandRoutes } from './routes/commands.ts';
+import { addNetworkRoutes } from './routes/network.ts';
+import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
-
-declare module 'fastify' {
-  interface FastifyRequest {
-    /** Who is calling, as a change's timeline names them. */
-    caller: string;
-  }
-  interface FastifyContextConfig {
-    /** Served without a token. */
-    public?: boolean;
-  }
-}
 
 export const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
 
-export interface ApiSettings {
+export interface ApiSettings extends Access {
   client: Client;
   taskQueue: string;
-  token: string;
   logger: FastifyBaseLogger;
   host?: string;
   /** 0 takes any free port. */
@@ -44,6 +36,7 @@ export interface RunningApi {
 
 export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   const { host = '127.0.0.1', port = DEFAULT_PORT } = settings;
+  requireUsersBeyondLoopback(host, settings.identities);
   const app = await createApp(settings);
   try {
     await app.listen({ host, port });
@@ -62,7 +55,7 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
 }
 
 async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
-  const { client, taskQueue, token, logger, patienceMs = DEFAULT_PATIENCE_MS } = settings;
+  const { client, taskQueue, logger, patienceMs = DEFAULT_PATIENCE_MS } = settings;
   const backend: Backend = { client, taskQueue, patienceMs };
   const app = fastify({
     // Fastify's own news is a line for each request, and `watch` makes several a second.
@@ -80,16 +73,11 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
     throw new ApiError('not-found', 'There is no such route: /openapi.json lists them.');
   });
 
-  app.decorateRequest('caller', '');
-  app.addHook('onRequest', (request, _reply, done) => {
-    if (!request.routeOptions.config.public) {
-      request.caller = authenticate(request.headers.authorization, token);
-    }
-    done();
-  });
-  app.addHook('onResponse', ({ method, url, caller }, { statusCode }, done) => {
-    const [path] = url.split('?');
-    if (method !== 'GET') logger.info({ method, path, caller, status: statusCode }, 'Request');
+  addAuth(app, settings);
+  app.addHook('onResponse', (request, { statusCode: status }, done) => {
+    const { method, url, caller } = request as Partial<FastifyRequest>;
+    const path = url?.split('?')[0];
+    if (method !== 'GET') logger.info({ method, path, caller: caller?.name, status }, 'Request');
     done();
   });
 
@@ -110,6 +98,8 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
       return { status: 'ok' };
     },
   );
-  addRoutes(app, backend);
+  for (const add of [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes]) {
+    add(app.withTypeProvider(), backend);
+  }
   return app;
 }

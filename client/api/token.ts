@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Config } from '../../model/config.ts';
@@ -12,7 +12,13 @@ export function givenToken({ api }: Pick<Config, 'api'>): string | undefined {
 }
 
 export function generateToken(): string {
-  return randomBytes(32).toString('base64url');
+  // The prefix lets a secret scanner find it, and keeps it from starting with a dash.
+  return `netsaga_${randomBytes(32).toString('base64url')}`;
+}
+
+/** As the config holds it. 256 random bits cannot be guessed, so they need no salt or slow hash. */
+export function hashToken(token: string): string {
+  return `sha256:${createHash('sha256').update(token).digest('hex')}`;
 }
 
 /** The data folder's own token, made on first use. The caller must have claimed the folder. */

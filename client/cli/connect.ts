@@ -17,5 +17,9 @@ export async function connect(): Promise<Netsaga> {
       `No server is running from ${homeFolder()}: start one with \`netsaga up\`, or set NETSAGA_URL and NETSAGA_TOKEN.`,
     );
   }
-  return new Netsaga({ url: local.url, token: token ?? local.token });
+  const chosen = token ?? local.token;
+  if (chosen === undefined) {
+    throw new UserError('This server has users: set NETSAGA_TOKEN to your own token.');
+  }
+  return new Netsaga({ url: local.url, token: chosen });
 }

@@ -18,8 +18,8 @@ const ADVICE: Record<string, (fact: string) => string> = {
   timeout: (fact) =>
     `${fact}: check that it is running, then see \`netsaga list\` for where things stand.`,
   'bad-reply': (fact) => `${fact}: check NETSAGA_URL.`,
-  unauthorized: () =>
-    "The server refused the token: set NETSAGA_TOKEN to the server's token, or unset it to use a local `netsaga up`.",
+  unauthorized: (fact) =>
+    `${fact.replace(/:.*/, '')}: set NETSAGA_TOKEN to a valid one, or unset it to use a local \`netsaga up\` that has no users.`,
 };
 
 interface Failure {

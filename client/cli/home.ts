@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { systemCode, UserError } from './errors.ts';
 import { writePrivately } from './files.ts';
 
-const localServerSchema = z.object({ url: z.url(), token: z.string() });
+/** A server with users leaves no token, since each has their own. */
+const localServerSchema = z.object({ url: z.url(), token: z.string().optional() });
 export type LocalServer = z.infer<typeof localServerSchema>;
 
 /** An environment variable, where empty means unset. */

@@ -4,6 +4,7 @@ export type ErrorCode =
   // From the server.
   | 'invalid'
   | 'unauthorized'
+  | 'forbidden'
   | 'not-found'
   | 'conflict'
   | 'refused'

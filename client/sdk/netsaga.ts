@@ -1,13 +1,20 @@
 import { z } from 'zod';
 import { changeSchema, changeSummarySchema } from '../../model/change.ts';
 import type { Change } from '../../model/change.ts';
+import { callerSchema } from '../../model/identity.ts';
+import type { Caller } from '../../model/identity.ts';
+import { inspectionSchema } from '../../model/inspection.ts';
+import type { Inspection } from '../../model/inspection.ts';
 import { inventorySchema } from '../../model/inventory.ts';
 import type { Inventory } from '../../model/inventory.ts';
+import { lockBoardSchema } from '../../model/lock-board.ts';
+import type { LockBoard } from '../../model/locks.ts';
 import { planSchema } from '../../model/plan.ts';
 import type { Plan } from '../../model/plan.ts';
 import { changeIdSchema } from '../../model/request.ts';
 import { isFinal } from '../../model/states.ts';
 import type { Resolution, State } from '../../model/states.ts';
+import type { Window } from '../../model/window.ts';
 import { NetsagaError } from './error.ts';
 import type { ChangeInput } from './input.ts';
 import { poll } from './poll.ts';
@@ -25,13 +32,27 @@ export interface NetsagaOptions {
   token: string;
   /** For one request. 45 seconds by default, since the server holds a submission for up to 20. */
   timeoutMs?: number;
-  /** For planning and inventory, which read whole accounts. 15 minutes by default. */
+  /** For `plan`, `inventory` and `check`, which read the network. 15 minutes by default. */
   planningTimeoutMs?: number;
 }
 
 export interface Decision {
   /** Why, for the change's timeline. */
   reason?: string;
+}
+
+export interface Acknowledgement extends Decision {
+  /** The step's id. It may be left out while only one manual step waits. */
+  step?: string;
+  /** It could not be done. */
+  failed?: boolean;
+}
+
+export interface RevertOptions {
+  /** Of the new change. With one, it is safe to call again. */
+  id?: string;
+  ticket?: string;
+  window?: Window;
 }
 
 export interface ListOptions {
@@ -50,6 +71,11 @@ export class Netsaga {
     this.#transport = new Transport(url, token);
     this.#timeoutMs = timeoutMs;
     this.#planningTimeoutMs = planningTimeoutMs;
+  }
+
+  /** Who the token belongs to, and their roles. */
+  async me(): Promise<Caller> {
+    return this.#transport.call(callerSchema, { path: ['me'], timeoutMs: this.#timeoutMs });
   }
 
   /** What a change would do now. Nothing is written or recorded. */
@@ -105,6 +131,67 @@ export class Netsaga {
     return this.#tell(id, 'resolve', { resolution, reason });
   }
 
+  /** Holds the change once the steps under way have ended. */
+  async pause(id: string, { reason }: Decision = {}): Promise<Change> {
+    return this.#tell(id, 'pause', { reason });
+  }
+
+  async resume(id: string, { reason }: Decision = {}): Promise<Change> {
+    return this.#tell(id, 'resume', { reason });
+  }
+
+  /** Unlike `cancel`, it goes back despite `onFailure: hold` or a closed window. */
+  async rollback(id: string, { reason }: Decision = {}): Promise<Change> {
+    return this.#tell(id, 'rollback', { reason });
+  }
+
+  /** Gives the change a new window. It keeps its approvals and what it has bought. */
+  async reschedule(id: string, window: Window, { reason }: Decision = {}): Promise<Change> {
+    return this.#tell(id, 'reschedule', { window, reason });
+  }
+
+  /** Says that a manual step was done, or could not be. */
+  async acknowledge(id: string, { step, failed, reason }: Acknowledgement = {}): Promise<Change> {
+    return this.#tell(id, 'acknowledge', { step, failed, reason });
+  }
+
+  /** Lets this one change through a freeze. */
+  async overrideFreeze(id: string, { reason }: Required<Decision>): Promise<Change> {
+    return this.#tell(id, 'override-freeze', { reason });
+  }
+
+  /** Hands the change's locks to `to`, which must be waiting behind it. */
+  async handLocks(
+    id: string,
+    { to, reason }: Required<Decision> & { to: string },
+  ): Promise<Change> {
+    return this.#tell(id, 'hand-locks', { to, reason });
+  }
+
+  /** Submits the opposite of a change that has ended, and returns the new one once it is planned. */
+  async revert(original: string, { id, ticket, window }: RevertOptions = {}): Promise<Change> {
+    return this.#planned(await this.#tell(original, 'revert', { id, ticket, window }));
+  }
+
+  /** Where each step stands in the live network now. */
+  async check(id: string): Promise<Inspection> {
+    const path = ['changes', checked(id), 'check'];
+    return this.#transport.call(inspectionSchema, { path, timeoutMs: this.#planningTimeoutMs });
+  }
+
+  async locks(): Promise<LockBoard> {
+    return this.#board('locks');
+  }
+
+  /** Holds every change at its next step. Rollbacks go on. */
+  async freeze({ reason }: Required<Decision>): Promise<LockBoard> {
+    return this.#board('freeze', { reason });
+  }
+
+  async unfreeze(): Promise<LockBoard> {
+    return this.#board('unfreeze', {});
+  }
+
   async get(id: string, { signal }: { signal?: AbortSignal } = {}): Promise<Change> {
     const path = ['changes', checked(id)];
     return this.#transport.call(changeSchema, { path, timeoutMs: this.#timeoutMs, signal });
@@ -130,6 +217,11 @@ export class Netsaga {
   async #tell(id: string, command: string, body: object): Promise<Change> {
     const path = ['changes', checked(id), command];
     return this.#transport.call(changeSchema, { path, body, timeoutMs: this.#timeoutMs });
+  }
+
+  async #board(route: string, body?: object): Promise<LockBoard> {
+    const timeoutMs = this.#timeoutMs;
+    return this.#transport.call(lockBoardSchema, { path: [route], body, timeoutMs });
   }
 
   async #planned(first: Change): Promise<Change> {

@@ -22,7 +22,7 @@ export interface Site {
   home: string;
   run(args: string[], options?: CliOptions): Promise<CliResult>;
   spawn(args: string[], options?: CliOptions): CliProcess;
-  /** Starts `netsaga up` on a free port. `stop('SIGKILL')` orphans its Temporal server. */
+  /** Starts `netsaga up` on a free port. `stop('SIGKILL')` orphans its Temporal server. With users, give a NETSAGA_TOKEN. */
   up(options?: CliOptions): Promise<Up>;
   /** The process ids of the Temporal servers on this site's database. */
   temporalServers(): number[];
@@ -55,8 +55,9 @@ export async function createSite(config: object = {}): Promise<Site> {
       await child.printed(/is up at/);
       const server = await readLocalServer(home);
       if (!server) throw new Error('`netsaga up` did not record where it listens.');
-      const netsaga = new Netsaga(server);
-      return { ...child, ...server, netsaga, until: (...args) => until(netsaga, ...args) };
+      const { url, token = options?.env?.NETSAGA_TOKEN ?? '' } = server;
+      const netsaga = new Netsaga({ url, token });
+      return { ...child, url, token, netsaga, until: (...args) => until(netsaga, ...args) };
     },
     temporalServers: () => serversOf(home),
     killTemporal: () => stopServersOf(home),

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Client } from '@temporalio/client';
 import { startApi } from '../../client/api/server.ts';
+import { hashToken } from '../../client/api/token.ts';
 import { Netsaga } from '../../client/sdk/index.ts';
 import { configSchema, type Config } from '../../model/config.ts';
+import { ROLES } from '../../model/identity.ts';
+import { hasUsers } from '../../model/users.ts';
 import { startSimulator, type Simulator, type SimulatorOptions } from '../../simulator/index.ts';
 import { connect } from '../../worker/connection.ts';
 import { EMBEDDED_NAMESPACE } from '../../worker/embedded/server.ts';
@@ -15,7 +18,21 @@ import { until, type Until } from './until.ts';
 /** As in a config file, so durations are text: `{ timing: { patience: '2s' } }`. */
 export type AccountOverrides = Record<string, unknown> & { timing?: Record<string, string> };
 
+/** Sections of a config file. Accounts are added to the simulator's, and users are given tokens. */
+export type ExtraConfig = Record<string, unknown> & {
+  accounts?: Record<string, object>;
+  users?: Record<string, Record<string, unknown>>;
+};
+
+/** A user for each role, named after it: `config: { users: ONE_OF_EACH }`. */
+export const ONE_OF_EACH = Object.fromEntries(ROLES.map((role) => [role, { roles: [role] }]));
+
+/** Who `stack.netsaga` is, in a stack that has users. */
+const HARNESS = 'harness';
+
 export interface StackOptions extends Omit<SimulatorOptions, 'port'> {
+  /** A function is given the simulator, for its URL, and is asked again at each worker's start. */
+  config?: ExtraConfig | ((simulator: Simulator) => ExtraConfig);
   /** Merged into the config of each account that has those keys. */
   account?: AccountOverrides;
   /** Stacks otherwise share change ids and `list`. */
@@ -26,8 +43,11 @@ export interface StackOptions extends Omit<SimulatorOptions, 'port'> {
 
 export interface Stack {
   simulator: Simulator;
-  /** The SDK, over real HTTP. */
+  /** The SDK, over real HTTP: as the local operator or, where there are users, as an admin. */
   netsaga: Netsaga;
+  /** The SDK as one of `config.users`. */
+  as(user: string): Netsaga;
+  tokenOf(user: string): string;
   url: string;
   token: string;
   temporal: Client;
@@ -38,6 +58,8 @@ export interface Stack {
   stopWorker(): Promise<void>;
   /** Starts a worker that remembers nothing, in place of the one that runs, if any. */
   startWorker(account?: AccountOverrides): Promise<void>;
+  /** Starts one more worker on the same task queue. `stopWorker` leaves it running. */
+  addWorker(): Promise<{ close(): Promise<void> }>;
   close(): Promise<void>;
 }
 
@@ -56,15 +78,37 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
 }
 
 async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stack> {
-  const { account, freshNamespace, apiPatienceMs: patienceMs, ...pace } = options;
+  const {
+    account,
+    config: extra = {},
+    freshNamespace,
+    apiPatienceMs: patienceMs,
+    ...pace
+  } = options;
   const namespace = freshNamespace ? await createNamespace() : EMBEDDED_NAMESPACE;
   const taskQueue = `test-${randomUUID()}`;
-  const token = randomUUID();
+  const secret = randomUUID();
+  const tokenOf = (user: string): string => `${user}-${secret}`;
+  const token = tokenOf(HARNESS);
   const target = { address: temporalAddress(), namespace, taskQueue };
 
   const simulator = lifetime.add(await startSimulator(pace));
   const temporal = await connect(target);
   lifetime.add(temporal.connection);
+
+  const configWith = (overrides?: AccountOverrides): Config =>
+    configOf(simulator, typeof extra === 'function' ? extra(simulator) : extra, tokenOf, overrides);
+  const newWorker = (overrides = account): Promise<RunningWorker> => {
+    const { accounts, policy } = configWith(overrides);
+    return startWorker({
+      target,
+      accounts,
+      policy,
+      logger,
+      workflowCode: workflowCode(),
+      graceMs: 0,
+    });
+  };
 
   let worker: RunningWorker | undefined;
   const stopWorker = async (): Promise<void> => {
@@ -73,20 +117,21 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   };
   const restartWorker = async (overrides = account): Promise<void> => {
     await stopWorker();
-    const accounts = accountsOf(simulator, overrides);
-    const settings = { target, accounts, logger, workflowCode: workflowCode(), graceMs: 0 };
-    worker = await startWorker(settings);
+    worker = await newWorker(overrides);
   };
   lifetime.add({ close: stopWorker });
   await restartWorker();
 
+  const identities = configWith(account);
   const { url } = lifetime.add(
-    await startApi({ client: temporal, taskQueue, token, logger, port: 0, patienceMs }),
+    await startApi({ client: temporal, taskQueue, identities, token, logger, port: 0, patienceMs }),
   );
   const netsaga = new Netsaga({ url, token });
   return {
     simulator,
     netsaga,
+    as: (user) => new Netsaga({ url, token: tokenOf(user) }),
+    tokenOf,
     url,
     token,
     temporal,
@@ -95,15 +140,31 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
     until: (...args) => until(netsaga, ...args),
     stopWorker,
     startWorker: restartWorker,
+    addWorker: async () => lifetime.add(await newWorker()),
     close: () => lifetime.close(),
   };
 }
 
-function accountsOf(simulator: Simulator, overrides: AccountOverrides = {}): Config['accounts'] {
+function configOf(
+  simulator: Simulator,
+  extra: ExtraConfig,
+  tokenOf: (user: string) => string,
+  overrides: AccountOverrides = {},
+): Config {
   const accounts = Object.entries(simulator.config().accounts).map(([name, account]) => {
     const timing = { ...(account.timing as object), ...overrides.timing };
     const own = Object.entries(overrides).filter(([key]) => key in account);
     return [name, { ...account, ...Object.fromEntries(own), timing }];
   });
-  return configSchema.parse({ accounts: Object.fromEntries(accounts) }).accounts;
+  const harness = hasUsers(extra as Config) && { [HARNESS]: { roles: ['admin'], tokenOnly: true } };
+  const users = Object.entries({ ...extra.users, ...harness }).map(([name, user]) => [
+    name,
+    { tokens: [hashToken(tokenOf(name))], ...user },
+  ]);
+  return configSchema.parse({
+    ...simulator.config(),
+    ...extra,
+    accounts: { ...Object.fromEntries(accounts), ...extra.accounts },
+    users: Object.fromEntries(users),
+  });
 }

@@ -13,6 +13,8 @@ export type Until = (id: string, goal: Goal, options?: UntilOptions) => Promise<
 
 const WAITS_FOR_A_PERSON: State[] = [
   'awaiting-approval',
+  'awaiting-reschedule',
+  'awaiting-acknowledgement',
   'awaiting-confirmation',
   'needs-attention',
 ];

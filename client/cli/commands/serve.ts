@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { hasUsers } from '../../../model/users.ts';
 import { connect, externalTarget } from '../../../worker/connection.ts';
 import { createLogger } from '../../../worker/log.ts';
 import { prepareNamespace } from '../../../worker/namespace.ts';
 import { runProcess, untilStopped } from '../../../worker/process.ts';
+import { requireUsersBeyondLoopback } from '../../api/auth.ts';
 import { startApi } from '../../api/server.ts';
 import { givenToken } from '../../api/token.ts';
 import { configFile, loadConfig } from '../config.ts';
@@ -18,10 +20,12 @@ export async function serve({
   // The API holds no accounts, so the environment alone can configure it.
   const hasConfig = setting('NETSAGA_CONFIG') !== undefined || existsSync(configFile());
   const config = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
+  // Before connecting, so that an absent Temporal does not hide the mistake.
+  if (host !== undefined) requireUsersBeyondLoopback(host, config);
   const token = givenToken(config);
-  if (token === undefined) {
+  if (token === undefined && !hasUsers(config)) {
     throw new UserError(
-      'The API needs a token: set NETSAGA_TOKEN, or api.token in the config, to a long random value.',
+      'The API needs to know its callers: add `users` or `oidc` to the config, or for one operator set NETSAGA_TOKEN to a long random value.',
       EXIT.invalid,
     );
   }
@@ -33,7 +37,15 @@ export async function serve({
     lifetime.add(client.connection);
     await prepareNamespace(client);
     const { url } = lifetime.add(
-      await startApi({ client, taskQueue: target.taskQueue, token, logger, host, port }),
+      await startApi({
+        client,
+        taskQueue: target.taskQueue,
+        identities: config,
+        token,
+        logger,
+        host,
+        port,
+      }),
     );
     print([['The API is up at ', bold(url)]]);
     await untilStopped(lifetime, stopping);

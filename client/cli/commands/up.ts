@@ -1,3 +1,4 @@
+import { hasUsers, type Identities } from '../../../model/users.ts';
 import { createLogger } from '../../../worker/log.ts';
 import { runProcess, untilStopped } from '../../../worker/process.ts';
 import { givenToken } from '../../api/token.ts';
@@ -6,7 +7,7 @@ import { loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
 import { homeFolder, writeLocalServer } from '../home.ts';
 import { print } from '../output.ts';
-import { bold, dim, indent, table } from '../text.ts';
+import { bold, count, dim, indent, table } from '../text.ts';
 
 export async function up({ port }: { port?: number } = {}): Promise<number> {
   const config = await loadConfig();
@@ -27,10 +28,12 @@ export async function up({ port }: { port?: number } = {}): Promise<number> {
       logger: createLogger(),
       stopping,
       announce,
-      onListening: ({ url, token }) => writeLocalServer({ url, token }),
+      onListening: ({ url, token }) =>
+        writeLocalServer(hasUsers(config) ? { url } : { url, token }),
     });
     const facts = table([
       [dim('Accounts'), Object.keys(config.accounts).join(', ') || 'none: add one to the config'],
+      [dim('Users'), describeUsers(config)],
       [dim('Data'), folder],
       [dim('Temporal'), server.temporalAddress],
     ]);
@@ -39,4 +42,10 @@ export async function up({ port }: { port?: number } = {}): Promise<number> {
     print(['Stopping. Open changes carry on at the next `netsaga up`.']);
   });
   return EXIT.success;
+}
+
+function describeUsers({ users = {}, oidc }: Identities): string {
+  const { length } = Object.keys(users);
+  const kinds = [length > 0 ? count(length, 'user') : [], oidc ? `OIDC at ${oidc.issuer}` : []];
+  return kinds.flat().join(', and ') || 'none: one local operator has every role';
 }

@@ -15,7 +15,8 @@ export async function worker(): Promise<number> {
   await runProcess(async (lifetime, stopping) => {
     const client = await connect(target);
     await prepareNamespace(client).finally(() => client.connection.close());
-    lifetime.add(await startWorker({ target, accounts: config.accounts, logger }));
+    const { accounts, policy } = config;
+    lifetime.add(await startWorker({ target, accounts, policy, logger }));
     const { address, namespace, taskQueue } = target;
     print([
       `The worker is running on ${address}, namespace ${namespace}, task queue ${taskQueue}.`,

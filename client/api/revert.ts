@@ -1,0 +1,31 @@
+import { requestSchema } from '../../model/request.ts';
+import { isFinal } from '../../model/states.ts';
+import type { Window } from '../../model/window.ts';
+import { ApiError } from './errors.ts';
+import { readChange } from './read.ts';
+import { submitChange, type Submitted } from './submit.ts';
+import type { Backend } from './temporal.ts';
+
+const MAX_TITLE = 255;
+
+/** Submits the opposite of a change that has ended. `id` names the new change. */
+export async function revertChange(
+  backend: Backend,
+  original: string,
+  { id, ticket, window, by }: { id?: string; ticket?: string; window?: Window; by: string },
+): Promise<Submitted> {
+  const change = await readChange(backend, original);
+  if (!isFinal(change.state)) {
+    throw new ApiError(
+      'refused',
+      `Change ${original} is ${change.state}, and only one that has ended can be reverted: use \`netsaga rollback ${original}\` to undo it now.`,
+    );
+  }
+  const request = requestSchema.parse({
+    title: `Revert ${original}: ${change.title}`.slice(0, MAX_TITLE).toWellFormed(),
+    ...(ticket !== undefined && { ticket }),
+    ...(window && { window }),
+    operations: [{ kind: 'revert', change: original }],
+  });
+  return submitChange(backend, { id, request, by });
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { changeSchema, changeSummarySchema } from '../../../model/change.ts';
+import { changeIdSchema, requestSchema } from '../../../model/request.ts';
+import { STATES } from '../../../model/states.ts';
+import { listChanges, readChange } from '../read.ts';
+import { revertChange } from '../revert.ts';
+import { submitChange } from '../submit.ts';
+import type { Backend } from '../temporal.ts';
+import { errors, params, response, type App } from './shared.ts';
+
+const newId = changeIdSchema
+  .optional()
+  .describe("The new change's id, which makes it safe to send again. Generated if absent");
+
+const EXAMPLE = {
+  title: 'Upgrade the Sydney edge to 10G',
+  operations: [{ kind: 'megaport.replace-port', port: 'syd-edge-1', speed: '10G' }],
+};
+
+export function addChangeRoutes(app: App, backend: Backend): void {
+  app.post(
+    '/v1/changes',
+    {
+      schema: {
+        operationId: 'submit',
+        summary: 'Start a change, and answer once it is planned',
+        description:
+          'The same id with the same request is the same change (200), even after it has ended. ' +
+          'If planning takes more than 20 seconds, the answer has the state `planning`.',
+        body: z
+          .strictObject({
+            id: newId,
+            request: requestSchema,
+          })
+          .meta({ examples: [{ id: 'CHG0031207', request: EXAMPLE }] }),
+        response: { ...response, 201: changeSchema },
+      },
+    },
+    async ({ body, caller }, reply) => {
+      const { change, isNew } = await submitChange(backend, { ...body, by: caller.name });
+      return reply.code(isNew ? 201 : 200).send(change);
+    },
+  );
+
+  app.get(
+    '/v1/changes',
+    {
+      schema: {
+        operationId: 'list',
+        summary: 'List changes: open ones first, then the most recently ended',
+        querystring: z.strictObject({
+          state: z.enum(STATES).optional(),
+          limit: z.coerce.number().int().min(1).max(1000).default(50),
+          pageToken: z.string().optional().describe("The previous page's nextPageToken"),
+        }),
+        response: {
+          200: z.object({
+            changes: z.array(changeSummarySchema),
+            nextPageToken: z.string().optional(),
+          }),
+          ...errors,
+        },
+      },
+    },
+    ({ query }) => listChanges(backend, query),
+  );
+
+  app.get(
+    '/v1/changes/:id',
+    { schema: { operationId: 'show', summary: 'Read a change', params, response } },
+    ({ params: { id } }) => readChange(backend, id),
+  );
+
+  app.post(
+    '/v1/changes/:id/revert',
+    {
+      schema: {
+        operationId: 'revert',
+        summary: 'Submit the opposite of a change that has ended, and answer with the new change',
+        params,
+        body: z
+          .strictObject({
+            id: newId,
+            ticket: requestSchema.shape.ticket,
+            window: requestSchema.shape.window,
+          })
+          .nullish(),
+        response: { ...response, 201: changeSchema },
+      },
+    },
+    async ({ params: { id }, body, caller }, reply) => {
+      const { change, isNew } = await revertChange(backend, id, { ...body, by: caller.name });
+      return reply.code(isNew ? 201 : 200).send(change);
+    },
+  );
+}

@@ -1,0 +1,90 @@
+/** A route for each thing that a person can tell a change. */
+import { z } from 'zod';
+import type { Command } from '../../../model/command.ts';
+import type { Caller } from '../../../model/identity.ts';
+import { changeIdSchema, requestSchema } from '../../../model/request.ts';
+import { RESOLUTIONS } from '../../../model/states.ts';
+import { windowSchema, windowSpan } from '../../../model/window.ts';
+import { sendCommand } from '../command.ts';
+import type { Backend } from '../temporal.ts';
+import { params, reason, requiredReason, response, type App } from './shared.ts';
+
+type Details<Type> = Omit<Extract<Command, { type: Type }>, 'type' | 'by'>;
+
+interface Route<Body> {
+  summary: string;
+  description?: string;
+  body: z.ZodType<Body | null | undefined>;
+}
+
+const plain = z.strictObject({ reason }).nullish();
+
+/** Keyed by the type of command, so that one with no route does not compile. */
+const ROUTES: { [Type in Command['type']]: Route<Details<Type>> } = {
+  approve: {
+    summary: 'Approve the plan that has this digest',
+    description: 'Where there are users, whoever submitted or amended the change is refused.',
+    body: z.strictObject({
+      digest: z.string().min(1).max(200).describe('The digest of the plan that you read'),
+      reason,
+    }),
+  },
+  reject: { summary: 'Reject a change that awaits approval', body: plain },
+  confirm: { summary: 'Keep a cutover, and let it go past its point of no return', body: plain },
+  cancel: { summary: 'Cancel a change, undoing whatever it has written', body: plain },
+  amend: {
+    summary: 'Replace the request of a change that has written nothing',
+    description: 'A request whose plan has blockers is refused, and the change is untouched.',
+    body: z.strictObject({ request: requestSchema, reason }),
+  },
+  resolve: {
+    summary: 'Take one of the ways out of needs-attention',
+    body: z.strictObject({ resolution: z.enum(RESOLUTIONS), reason }),
+  },
+  pause: { summary: 'Hold a change once its current steps have ended', body: plain },
+  resume: { summary: 'Let a paused change go on', body: plain },
+  rollback: {
+    summary: 'Roll back now, despite `onFailure: hold` or a closed window',
+    body: plain,
+  },
+  reschedule: {
+    summary: 'Give a change a new window, and keep its approvals',
+    body: z
+      .strictObject({ window: windowSchema, reason })
+      .transform((body) => ({ ...body, span: windowSpan(body.window) })),
+  },
+  acknowledge: {
+    summary: 'Say that a manual step was done, or could not be',
+    body: z
+      .strictObject({
+        step: z.string().min(1).max(1000).optional().describe('Its id, if several are waiting'),
+        failed: z.boolean().optional(),
+        reason,
+      })
+      .nullish(),
+  },
+  'override-freeze': {
+    summary: 'Let this one change through a freeze',
+    body: z.strictObject({ reason: requiredReason }),
+  },
+  'hand-locks': {
+    summary: "Hand a stopped or waiting change's locks to one that waits behind it",
+    body: z.strictObject({ to: changeIdSchema, reason: requiredReason }),
+  },
+};
+
+export function addCommandRoutes(app: App, backend: Backend): void {
+  for (const [type, route] of Object.entries<Route<object>>(ROUTES)) {
+    app.post(
+      `/v1/changes/:id/${type}`,
+      { schema: { operationId: type, ...route, params, response } },
+      ({ params: { id }, body, caller }) => sendCommand(backend, id, signed(type, body, caller)),
+    );
+  }
+}
+
+/** The route's schema has checked that the details are those of the type. */
+function signed(type: string, details: object | null | undefined, caller: Caller): Command {
+  const fourEyes = type === 'approve' && caller.fourEyes;
+  return { ...details, type, by: caller.name, ...(fourEyes && { fourEyes }) } as Command;
+}

@@ -1,0 +1,17 @@
+/** Apart from locks.ts, which workflows import, so that their bundle holds no schema library. */
+import { z } from 'zod';
+import type { LockBoard } from './locks.ts';
+
+export const lockBoardSchema = z.object({
+  claims: z
+    .array(
+      z.object({
+        change: z.string(),
+        keys: z.array(z.string()).describe('Every resource that it wants'),
+        held: z.array(z.string()),
+        behind: z.array(z.string()).describe('The changes that it waits for'),
+      }),
+    )
+    .describe('In the order in which they are served'),
+  freeze: z.object({ by: z.string(), reason: z.string(), since: z.string() }).optional(),
+}) satisfies z.ZodType<LockBoard>;
