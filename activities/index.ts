@@ -27,7 +27,10 @@ export interface Activities {
   endTimesOf: typeof endTimesOf;
 }
 
-export function createActivities(settings: Record<string, Account>, policy?: Policy): {
+export function createActivities(
+  settings: Record<string, Account>,
+  policy?: Policy,
+): {
   activities: Activities;
   close(): Promise<void>;
 } {

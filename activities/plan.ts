@@ -30,7 +30,9 @@ export async function plan(
 ): Promise<Plan> {
   const planned = await planWith(accounts, request, visit);
   const problem = planned.steps.length > 0 && windowProblem(planned, Date.now());
-  return problem ? withBlocker(planned, { problem, advice: 'Give the change a new one.' }) : planned;
+  return problem
+    ? withBlocker(planned, { problem, advice: 'Give the change a new one.' })
+    : planned;
 }
 
 export async function review(accounts: Accounts, input: Review, visit: Visit): Promise<Reviewed> {

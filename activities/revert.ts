@@ -108,7 +108,9 @@ async function cutOff(
     (each) => isInPlace(each) && each.step.reversibility === 'irreversible',
   );
   const found = pending.map(async (each): Promise<[Recorded, string][]> => {
-    const final = finals.find(({ step }) => step.locks.some((key) => each.step.locks.includes(key)));
+    const final = finals.find(({ step }) =>
+      step.locks.some((key) => each.step.locks.includes(key)),
+    );
     const [batch] = batchesOf(change, [opposite(each)]);
     if (!final || !batch || !(await accounts.objects(batch, visit))) return [];
     return [[each, `"${final.step.summary}" has closed the way back`]];

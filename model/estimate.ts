@@ -42,7 +42,11 @@ export function estimateOf(steps: Step[], timings: Timings): Plan['estimate'] {
 
 type Timed = Pick<Plan, 'window' | 'estimate' | 'confirmWithinMs'>;
 
-export function lastSafeStart({ window, estimate, confirmWithinMs = 0 }: Timed): number | undefined {
+export function lastSafeStart({
+  window,
+  estimate,
+  confirmWithinMs = 0,
+}: Timed): number | undefined {
   if (!window || !estimate) return undefined;
   return window.closesAt - estimate.cutoverMs - confirmWithinMs - estimate.rollbackMs;
 }
@@ -53,7 +57,8 @@ export function windowProblem(plan: Timed, now: number): string | undefined {
   if (!window) return undefined;
   if (now >= window.closesAt) return 'The window has already closed.';
   const latest = lastSafeStart(plan);
-  if (!estimate || latest === undefined || latest >= Math.max(now, window.opensAt)) return undefined;
+  if (!estimate || latest === undefined || latest >= Math.max(now, window.opensAt))
+    return undefined;
   const wait = confirmWithinMs ? `, its confirmation ${formatDuration(confirmWithinMs)}` : '';
   const needed = `the cutover may take ${formatDuration(estimate.cutoverMs)}${wait} and the way back ${formatDuration(estimate.rollbackMs)}`;
   return `${latest < window.opensAt ? 'The window is too short' : 'Too little of the window is left'}: ${needed}.`;

@@ -70,10 +70,7 @@ export const stepSchema = z.object({
     .describe(
       'The service that the step moves, around which an operation can put steps of its own',
     ),
-  place: z
-    .enum(['first', 'last'])
-    .optional()
-    .describe('Before, or after, the rest of its phase'),
+  place: z.enum(['first', 'last']).optional().describe('Before, or after, the rest of its phase'),
   reverses: z
     .object({ change: z.string(), step: z.string(), outputs: opaqueSchema.optional() })
     .optional()

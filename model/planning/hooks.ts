@@ -11,11 +11,13 @@ export function hooksOf(draft: Draft<Operation>): { hook: Hook; around: Around }
   if (!each) return [];
   // A service that has moved is no longer in the draft, but its hooks may have yet to run.
   const moves = new Map([...draft.begun, ...draft.steps].map((step) => [step.id, step]));
-  return [...moves.values()].filter(movesService).flatMap((step) =>
-    (['before', 'after'] as const).flatMap((side) =>
-      (each[side] ?? []).map((hook, position) => ({ hook, around: { step, side, position } })),
-    ),
-  );
+  return [...moves.values()]
+    .filter(movesService)
+    .flatMap((step) =>
+      (['before', 'after'] as const).flatMap((side) =>
+        (each[side] ?? []).map((hook, position) => ({ hook, around: { step, side, position } })),
+      ),
+    );
 }
 
 function movesService(step: Step): step is Around['step'] {

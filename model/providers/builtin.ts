@@ -18,7 +18,11 @@ export const manualSchema = z
 export type Manual = z.infer<typeof manualSchema>;
 
 export const revertSchema = z
-  .strictObject({ kind: z.literal('revert'), ...operationFields, change: text(100).pipe(changeIdSchema) })
+  .strictObject({
+    kind: z.literal('revert'),
+    ...operationFields,
+    change: text(100).pipe(changeIdSchema),
+  })
   .omit({ account: true });
 export type Revert = z.infer<typeof revertSchema>;
 

@@ -52,6 +52,8 @@ export function refusal(state: ChangeState, command: Command): string | undefine
       return shown === 'needs-attention'
         ? obstacleTo(state, command.resolution)
         : `${is}, so there is nothing to resolve.`;
+    default:
+      return `${is}, and cannot take ${command.type}.`;
   }
 }
 
