@@ -22,6 +22,7 @@ export const progressSchema = z.object({
   ]),
   note: z.string().optional().describe('What it waits for, or what went wrong'),
   found: opaqueSchema.optional().describe('The value before the write, which an undo restores'),
+  baseline: z.array(z.string()).optional().describe('What was unhealthy before the write'),
   outputs: opaqueSchema.optional().describe("What it produced, such as a new port's UID"),
   updatedAt: time.optional(),
 });
@@ -59,6 +60,11 @@ export const changeSchema = z.object({
   request: recordedRequestSchema,
   plan: planSchema.nullable().describe('Null until the change has been planned'),
   difference: differenceSchema.optional().describe('Why a new approval is wanted'),
+  approvals: z
+    .array(z.object({ by: z.string(), at: time, expiresAt: time.optional() }))
+    .optional()
+    .describe('Of the plan as it now is'),
+  confirmBy: time.optional().describe('When the cutover undoes itself, unless it is confirmed'),
   progress: z.array(progressSchema).describe("One for each of the plan's steps, in their order"),
   waiting: z.string().optional().describe('What the change as a whole is waiting for'),
   cause: z.string().optional().describe('Why it turned back'),

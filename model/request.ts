@@ -5,6 +5,8 @@ import { operationSchema } from './providers/index.ts';
 import { duration, text } from './scalars.ts';
 import { windowSchema } from './window.ts';
 
+export { changeIdSchema } from './scalars.ts';
+
 /** A change file. */
 export const requestSchema = z.strictObject({
   title: text(),
@@ -13,6 +15,10 @@ export const requestSchema = z.strictObject({
   soak: duration
     .optional()
     .describe('Wait this long before cleanup, instead of for a confirmation'),
+  confirmWithin: duration
+    .refine((typed) => typed !== '0s', 'Expected more than 0s')
+    .optional()
+    .describe('The cutover undoes itself unless it is confirmed this soon after it is verified'),
   onFailure: z.enum(['rollback', 'hold']).optional(),
   operations: z
     .array(operationSchema)
@@ -30,13 +36,7 @@ export const recordedRequestSchema = z.looseObject({
     .object({ start: z.string(), end: z.string(), timezone: z.string().optional() })
     .optional(),
   soak: z.string().optional(),
+  confirmWithin: z.string().optional(),
   onFailure: z.enum(['rollback', 'hold']).optional(),
   operations: z.array(z.looseObject({ kind: z.string() })),
 });
-
-export const changeIdSchema = z
-  .string()
-  .regex(
-    /^[A-Za-z0-9][\w.-]{0,99}$/,
-    'A change id is up to 100 letters, digits, dots, dashes and underscores, and starts with a letter or digit',
-  );

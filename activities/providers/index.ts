@@ -1,6 +1,7 @@
 import type { Account } from '../../model/providers/index.ts';
 import type { Connection } from '../provider.ts';
 import { connectMegaport } from './megaport/index.ts';
+import { connectMetal } from './metal/index.ts';
 import { connectAci } from './aci/index.ts';
 
 /** Makes no request: an account logs in when it is first used. */
@@ -8,6 +9,8 @@ export function connect(name: string, account: Account): Connection {
   switch (account.provider) {
     case 'megaport':
       return connectMegaport(name, account);
+    case 'metal':
+      return connectMetal(name, account);
     case 'aci':
       return connectAci(name, account);
   }
