@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { operationFields } from '../operation.ts';
 import { flag, httpUrl, integer, readInteger, scalar, text } from '../scalars.ts';
 import { timingSettings } from '../timing.ts';
+import { eachField } from './builtin.ts';
 
 const MAX_VLAN = 4094;
 
@@ -121,6 +122,7 @@ const moveBindings = z.strictObject({
   epgs: z.array(epg).min(1).optional().describe('Only the bindings of these EPGs'),
   keepOld: flag.optional().describe('Copies the bindings, and leaves the old ones in place'),
   snapshot,
+  ...eachField,
 });
 export type MoveBindings = z.infer<typeof moveBindings>;
 

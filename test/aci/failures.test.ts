@@ -36,13 +36,16 @@ describe('a rollback', () => {
       simulator.inject({ match: writes(onAaep('legacy-domain')), fault: 'refused' });
       await run(changeOf(migrate({ to: 'wide-domain' })), 'rolled-back');
       await fabric.expectRestored();
-      await fabric.expectWritten([
-        onAaep('wide-domain'),
-        ...['web', 'app', 'db'].flatMap((epg) => [
-          onEpg(epg, 'legacy-domain'),
-          onEpg(epg, 'wide-domain'),
-        ]),
-      ]);
+      await fabric.expectWritten(
+        [
+          onAaep('wide-domain'),
+          ...['web', 'app', 'db'].flatMap((epg) => [
+            onEpg(epg, 'legacy-domain'),
+            onEpg(epg, 'wide-domain'),
+          ]),
+        ],
+        [onAaep('legacy-domain')],
+      );
     }),
   );
 

@@ -176,7 +176,7 @@ describe('a plan is refused for', () => {
       'Detach domain physical-domain',
     ],
     ['two VLANs for one binding', [addVlan(), addVlan({ vlan: 141 })], 'where it has VLAN 140'],
-  ])('%s', async (_name, operations, problem, arrange?: Arrange) => {
+  ])('%s', async (...[, operations, problem, arrange]) => {
     expect(problemsOf(await planOf(operations, arrange)).join('\n')).toContain(problem);
   });
 

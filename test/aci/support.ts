@@ -59,7 +59,7 @@ export function witness(simulator: Simulator) {
   const isWithin = (dn: string) => (owner: string) => `${dn}/`.startsWith(`${owner}/`);
   return {
     /** No other object was ever written, and a POST named another only as a parent that must exist. */
-    async expectWritten(owned: string[]) {
+    async expectWritten(owned: string[], refused: string[] = []) {
       await simulator.idle();
       expect(aci.harms).toEqual([]);
       const strays = aci.effects.filter(({ dn }) => !owned.some(isWithin(dn)));
@@ -68,7 +68,7 @@ export function witness(simulator: Simulator) {
       const posted = simulator.requests
         .filter(isWrite)
         .flatMap(({ body }) => objectsIn(body as Element));
-      for (const attributes of posted.filter(({ dn }) => !owned.includes(dn!))) {
+      for (const attributes of posted.filter(({ dn }) => ![...owned, ...refused].includes(dn!))) {
         expect(attributes).toEqual({ dn: attributes.dn, status: 'modified' });
       }
     },
@@ -77,5 +77,30 @@ export function witness(simulator: Simulator) {
       expect(aci.snapshot()).toEqual(before);
       expect([aci.harms, aci.faults()]).toEqual([[], faults]);
     },
+  };
+}
+
+export const mo = (className: string, attributes = {}, ...children: object[]) => ({
+  [className]: { attributes, children },
+});
+
+/** Someone at APIC's API by hand, logged in. */
+export async function session({ url }: Simulator) {
+  let cookie = '';
+  const call = async (method: string, path: string, body?: object) => {
+    const init = { method, headers: { cookie }, body: JSON.stringify(body) };
+    const reply = await fetch(`${url}/api/${path}`, init);
+    cookie = reply.headers.get('set-cookie') ?? cookie;
+    const { imdata } = (await reply.json()) as { imdata: Element[] };
+    return {
+      status: reply.status,
+      objects: imdata.map((each) => Object.values(each)[0]!.attributes),
+    };
+  };
+  await call('POST', 'aaaLogin.json', mo('aaaUser', { name: 'demo', pwd: 'demo' }));
+  return {
+    call,
+    get: async (path: string) => (await call('GET', path)).objects,
+    post: (dn: string, body: object) => call('POST', `mo/${dn}.json`, body),
   };
 }

@@ -68,7 +68,7 @@ export class ApicApi {
 
   /** APIC applies the whole body or none of it. */
   async post(dn: string, body: Element): Promise<Answer> {
-    const path = `/api/mo/${encodeDn(dn)}.json`;
+    const path = urlOf(dn);
     const request = { method: 'POST', path, body: JSON.stringify(body), isWrite: true } as const;
     await this.cluster.send(request, this.visit);
     return { result: 'accepted' };
@@ -92,6 +92,10 @@ export class ApicApi {
       return { objects, total: totalCount };
     });
   }
+}
+
+export function urlOf(dn: string): string {
+  return `/api/mo/${encodeDn(dn)}.json`;
 }
 
 /** APIC wants a DN's slashes, brackets and colons as they are. Nothing else may shape the URL. */

@@ -24,8 +24,10 @@ export function errorIn(
   reply: HttpReply,
   { vendor, purpose, secrets }: Asked,
 ): VendorError | undefined {
-  const error = errorSchema.safeParse(jsonOf(reply)).data?.imdata[0].error.attributes;
-  if (isSuccess(reply) && !error) return undefined;
+  const body = jsonOf(reply);
+  const error = errorSchema.safeParse(body).data?.imdata[0].error.attributes;
+  // A proxy's sign-in page has status 200 too.
+  if (isSuccess(reply) && body !== undefined && !error) return undefined;
 
   const { status, text } = reply;
   const said = error?.text ?? /<title>(.*?)<\/title>/is.exec(text)?.[1] ?? text;

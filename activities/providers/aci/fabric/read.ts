@@ -28,14 +28,18 @@ export interface Extras {
   domainUsers?: boolean;
   /** Every port, port channel and vPC, whether or not it has a binding. */
   paths?: boolean;
+  /** The relations to domains as they could be posted back, like the bindings, and so with no `state`. */
+  relationConfigs?: boolean;
 }
 
-export async function readFabric(api: ApicApi, { domainUsers, paths }: Extras): Promise<Fabric> {
+export async function readFabric(api: ApicApi, extras: Extras): Promise<Fabric> {
+  const { domainUsers, paths, relationConfigs } = extras;
+  const whole = ['fvRsPathAtt', ...(relationConfigs ? ['infraRsDomP', 'fvRsDomAtt'] : [])];
   const lists = await Promise.all([
     domainUsers ? readDomainChildren(api) : [],
     paths ? api.all('fabricPathEp') : [],
     api.beneath('uni', [...ACCESS, ...DOMAINS, ...POOLS, ...EPGS]),
-    api.all('fvRsPathAtt', CONFIG),
+    ...whole.map((className) => api.all(className, CONFIG)),
   ]);
   return new Fabric(lists.flat());
 }

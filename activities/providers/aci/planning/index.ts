@@ -25,8 +25,11 @@ const PLANNING_ORDER: AciOperation['kind'][] = [
   'aci.detach-domain',
 ];
 
+const DETACHING: AciOperation['kind'][] = ['aci.migrate-domain', 'aci.detach-domain'];
+
 export async function plan(api: ApicApi, drafts: Draft<AciOperation>[]): Promise<void> {
-  const live = await readFabric(api, { domainUsers: true, paths: true });
+  const relationConfigs = drafts.some(({ operation }) => DETACHING.includes(operation.kind));
+  const live = await readFabric(api, { domainUsers: true, paths: true, relationConfigs });
   const projection = new Projection(live);
   const catalogue = new Catalogue(live);
 

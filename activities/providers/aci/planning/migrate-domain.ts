@@ -36,7 +36,7 @@ export function planMigrateDomain(planning: Planning, operation: MigrateDomain):
   // With two pools an EPG is unsafe while it has both domains, so it gets them in the window.
   const changesPool = fabric.poolOf(from) !== fabric.poolOf(to);
   const phase = changesPool ? 'cutover' : 'prepare';
-  const effect = changesPool ? { traffic: 'Its VLANs change pool, which may interrupt them' } : {};
+  const effect = changesPool ? { traffic: 'Its VLANs change pool, which may interrupt them.' } : {};
   const advice = `Add their VLANs to the pool of ${nameOf(to)} first.`;
   return [
     {

@@ -1,5 +1,6 @@
 /** Make before break: no old binding goes until every new one has been verified. */
 import { vlanRange, type MoveBindings } from '../../../../model/providers/aci.ts';
+import type { Service } from '../../../../model/step.ts';
 import { bindingDn, nameOf, parentOf, vlanOf } from '../dn.ts';
 import { pathName } from '../fabric/paths.ts';
 import { configOf, type Mo } from '../objects.ts';
@@ -24,28 +25,39 @@ export function planMoveBindings(planning: Planning, operation: MoveBindings): S
   }
 
   const moving = select(planning, selectors, from, to);
-  const copies = moving.map((old) => bind(planning, parentOf(old.dn), to, configOf(old)));
+  const copies = moving.map((old) =>
+    bind(planning, parentOf(old.dn), to, configOf(old), serviceOf(old, from, to)),
+  );
   if (copies.some((copy) => copy && !copy.isDone)) {
     draft.warn(
       `The VLANs will be on both ${pathName(from)} and ${pathName(to)}${operation.keepOld ? '' : ' for a time'}. Make sure that what is cabled to them cannot form a loop.`,
     );
   }
-  const unbind = ({ dn, attributes }: Mo): Edit | undefined =>
-    edit.remove(
+  const unbind = (old: Mo, index: number): Edit | undefined => {
+    const { dn, attributes } = old;
+    return edit.remove(
       {
         dn,
         className: 'fvRsPathAtt',
         phase: 'cutover',
         summary: `Unbind ${nameOf(parentOf(dn))} (${describeVlan(attributes)}) from ${pathName(from)}`,
-        traffic: 'The VLAN stops on the old port',
+        traffic: `The VLAN is on ${pathName(from)} only while it is bound there.`,
         successor: bindingDn(parentOf(dn), to),
+        // Hooks stand around the new binding. If that was there already, they must still run.
+        service: copies[index]?.draft === draft ? undefined : serviceOf(old, from, to),
       },
       vlanSettings(attributes),
     );
+  };
   return [
     { result: `the bindings on ${pathName(to)} are free of faults`, edits: copies },
     { result: 'the old bindings are gone', edits: operation.keepOld ? [] : moving.map(unbind) },
   ];
+}
+
+function serviceOf({ dn, attributes }: Mo, from: string, to: string): Service {
+  const [id, vlan] = [parentOf(dn), vlanOf(attributes.encap)];
+  return { name: nameOf(id), id, vlan, newVlan: vlan, from: pathName(from), to: pathName(to) };
 }
 
 /** A binding moves if it matches some selector of each list. */

@@ -5,6 +5,7 @@ import type { AciOperation } from '../../../../model/providers/aci.ts';
 import type { Need, Step } from '../../../../model/step.ts';
 import { keyOf, parentOf } from '../dn.ts';
 import { KINDS, SNAPSHOT_KIND } from '../steps/index.ts';
+import { instructionsFor } from './instructions.ts';
 import { prerequisites } from './needs.ts';
 import type { Edit, Outcome, Stage } from './projection.ts';
 
@@ -37,7 +38,10 @@ export function addSteps(
         const needs = gather(first, own.length, due);
         for (const edit of own) {
           const others = (foreign.get(edit) ?? []).map((each) => waitFor(each.edit, each.why));
-          draft.add(stepOf(edit, distinct([...others, ...needs]), revivals.get(edit.dn)));
+          draft.add({
+            ...stepOf(edit, distinct([...others, ...needs]), revivals.get(edit.dn)),
+            instructions: instructionsFor(edit, outcome.live.fabric),
+          });
           // Two operations agree if both want the object, whatever else they say about it.
           draft.want(edit.dn, edit.action, `"${edit.summary}"`);
         }
@@ -90,6 +94,7 @@ function stepOf(edit: Edit, needs: Need[], revives: string[] | undefined): StepS
     verify: true,
     traffic,
     mayKeep,
+    service: edit.service,
   };
 }
 
@@ -115,6 +120,7 @@ function addSnapshot({ edits }: Outcome, drafts: Draft<AciOperation>[]): Wait[] 
     after: true,
     locks: [],
     mayKeep: 'always',
+    instructions: { do: 'In APIC, create a snapshot under Admin > Config Rollbacks.' },
   });
   return [{ step, why: 'it waits until there is a snapshot', phase: 'cutover' }];
 }

@@ -1,5 +1,5 @@
 /** The objects that more than one operation makes or deletes, in the words of a plan. */
-import type { Step } from '../../../../model/step.ts';
+import type { Service, Step } from '../../../../model/step.ts';
 import { aaepDomainDn, bindingDn, epgDomainDn, nameOf } from '../dn.ts';
 import { pathName } from '../fabric/paths.ts';
 import { differences, type Attributes, type Config } from '../objects.ts';
@@ -40,6 +40,7 @@ export function bind(
   epg: string,
   path: string,
   config: Config,
+  service?: Service,
 ): Edit | undefined {
   const dn = bindingDn(epg, path);
   const vlan = describeVlan(config.attributes);
@@ -55,5 +56,5 @@ export function bind(
     return undefined;
   }
   const summary = `Bind ${nameOf(epg)} to ${pathName(path)} as ${vlan}`;
-  return edit.ensure({ dn, className: 'fvRsPathAtt', phase: 'cutover', summary }, config);
+  return edit.ensure({ dn, className: 'fvRsPathAtt', phase: 'cutover', summary, service }, config);
 }

@@ -21,6 +21,8 @@ export function snapshot(api: ApicApi): StepKind {
     api.beneath(`uni/backupst/jobs-[${policyOf(step)}]`, ['configJob']);
 
   async function observe(step: Snapshot): Promise<Reading> {
+    // A snapshot changes no policy, so a revert has nothing to take back.
+    if (step.reverses) return { position: 'before' };
     const jobs = await jobsOf(step);
     const file = jobs.find(hasSucceeded)?.attributes.fileName;
     if (file !== undefined) return { position: 'after', outputs: { snapshot: file } };

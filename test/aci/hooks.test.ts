@@ -1,0 +1,81 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Change } from '../../client/sdk/index.ts';
+import { planIn, scene } from '../support/scene.ts';
+import { changeOf, epgDn, move, NEW_PORT, OLD_PORT, witness } from './support.ts';
+
+const manual = (title: string) => ({ kind: 'manual', title, instructions: 'Do', undo: 'Undo' });
+const each = {
+  before: [manual('Drain {{service.name}}')],
+  after: [manual('Test VLAN {{service.newVlan}} on {{service.to}}')],
+};
+
+describe('`each` on move-bindings', () => {
+  it('names each service once, on its new binding', async () => {
+    const { steps } = await planIn(undefined, [move({ to: 'vpc-esx', epgs: ['app'] })]);
+    expect(steps.map(({ service }) => service)).toEqual([
+      {
+        name: 'shop/store/app',
+        id: epgDn('app'),
+        vlan: 120,
+        newVlan: 120,
+        from: OLD_PORT,
+        to: '101-102/vpc-esx',
+      },
+      undefined,
+    ]);
+  });
+
+  it('stands around the unbinding where an earlier change made the copy', async () => {
+    const { steps } = await planIn(undefined, [move({ epgs: ['app'], each })], {
+      arrange: ({ aci }) =>
+        aci.put(aci.bindingDn('shop/store/app', NEW_PORT), { encap: 'vlan-120' }),
+    });
+    expect(steps.map(({ summary }) => summary)).toEqual([
+      'Drain shop/store/app',
+      `Unbind shop/store/app (VLAN 120) from ${OLD_PORT}`,
+      `Test VLAN 120 on ${NEW_PORT}`,
+    ]);
+  });
+
+  const isAsking = (answered: string[]) => (change: Change) =>
+    change.state === 'awaiting-acknowledgement' && asked(change, answered) !== undefined;
+  const asked = ({ plan, progress }: Change, answered: string[]) =>
+    plan?.steps.find(
+      ({ id, action }) =>
+        action === 'manual' &&
+        !answered.includes(id) &&
+        progress.some(({ step, status }) => step === id && status === 'running'),
+    );
+
+  it.concurrent(
+    'runs the canary through first, and keeps every old binding until the last hook has passed',
+    scene({}, async ({ simulator, netsaga, start, until }) => {
+      const { aci } = simulator;
+      const fabric = witness(simulator);
+      const id = await start(changeOf(move({ epgs: ['web', 'app'], each })));
+      const answered: string[] = [];
+      const seen = [];
+      while (answered.length < 4) {
+        const step = asked(await until(id, isAsking(answered)), answered)!;
+        seen.push([step.summary, aci.vlansOn(OLD_PORT), aci.vlansOn(NEW_PORT)]);
+        answered.push(step.id);
+        await netsaga.acknowledge(id, { step: step.id });
+      }
+      await until(id, 'completed');
+
+      const all = [110, 120, 130];
+      expect(seen).toEqual([
+        ['Drain shop/store/web', all, []],
+        [`Test VLAN 110 on ${NEW_PORT}`, all, [110]],
+        ['Drain shop/store/app', all, [110]],
+        [`Test VLAN 120 on ${NEW_PORT}`, all, [110, 120]],
+      ]);
+      await fabric.expectWritten(
+        ['web', 'app'].flatMap((epg) =>
+          [OLD_PORT, NEW_PORT].map((port) => aci.bindingDn(`shop/store/${epg}`, port)),
+        ),
+      );
+      expect(aci.vlansOn(OLD_PORT)).toEqual([130]);
+    }),
+  );
+});
