@@ -128,6 +128,7 @@ const classes: Record<string, ClassModel> = {
     instrImedcy: immediacy,
     resImedcy: oneOf('lazy', 'immediate', 'pre-provision'),
     classPref: oneOf('encap', 'useg'),
+    switchingMode: oneOf('native', 'AVE'),
   }),
   fvRsPathAtt: relation('rspathAtt-[{tDn}]', ['fvAEPg'], ['fabricPathEp'], {
     ...deployment,
@@ -180,6 +181,14 @@ const classes: Record<string, ClassModel> = {
   infraRtAttEntP: system('rtattEntP-[{tDn}]', ['infraAttEntityP'], 'tDn'),
   fvRtFuncToEpg: system('rtinfraFuncToEpg-[{tDn}]', ['fvAEPg'], 'tDn'),
 };
+
+/** Children that Cisco's Ansible modules ask for with each read. They are real, and here never exist. */
+export const ABSENT_CLASSES = new Set([
+  ...['infraProvAcc', 'infraRsAccNodePGrp', 'fvRsApMonPol', 'fvRsAEPgMonPol', 'fvRsCustQosPol'],
+  ...['CdpIf', 'FcIf', 'HIf', 'L2If', 'L2PortSecurity', 'Lacp', 'LldpIf', 'McpIf', 'MonIfInfra']
+    .concat('QosEgressDppIf', 'QosIngressDppIf', 'QosPfcIf', 'QosSdIf', 'StormctrlIf', 'StpIf')
+    .map((policy) => `infraRs${policy}Pol`),
+]);
 
 export const classNames = Object.keys(classes);
 

@@ -2,10 +2,10 @@ import { Lagged } from '../core/lagged.ts';
 import type { VendorContext } from '../core/vendor.ts';
 import { deploymentsOf, type Deployment } from './deployments.ts';
 import { resolve, withClearing, type Resolution } from './resolution.ts';
-import { Tree, type Mo } from './tree.ts';
+import { differencesBetween, Tree, type Difference, type Mo } from './tree.ts';
 
 export interface Effect {
-  kind: 'created' | 'modified' | 'deleted';
+  kind: Difference['kind'];
   dn: string;
 }
 
@@ -58,7 +58,9 @@ export class Fabric {
   commit(next: Tree): void {
     const { tree: previous, deployments } = this;
     this.become(next);
-    this.#noteEffects(previous, next);
+    for (const { kind, mo } of differencesBetween(previous, next)) {
+      this.effects.push({ kind, dn: mo.dn });
+    }
     this.#noteHarms(deployments.filter(works));
     for (const policy of next.all('configExportP')) {
       if (policy.attributes.adminSt === 'triggered') this.#export(policy);
@@ -78,16 +80,6 @@ export class Fabric {
       this.resolution = { ...resolution, faults };
       this.#reportedFaults.record(faults);
     });
-  }
-
-  #noteEffects(previous: Tree, next: Tree): void {
-    for (const mo of next.all()) {
-      const old = previous.get(mo.dn);
-      if (old !== mo) this.effects.push({ kind: old ? 'modified' : 'created', dn: mo.dn });
-    }
-    for (const { dn } of previous.all()) {
-      if (!next.get(dn)) this.effects.push({ kind: 'deleted', dn });
-    }
   }
 
   #noteHarms(worked: Deployment[]): void {

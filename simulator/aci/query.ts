@@ -1,6 +1,6 @@
 /** What a GET answers. An object that does not exist is an empty list, never a 404. */
 import type { Reply } from '../core/vendor.ts';
-import { modelOf } from './classes.ts';
+import { ABSENT_CLASSES, modelOf } from './classes.ts';
 import { parseFilter, propertyReader, type Filter } from './filter.ts';
 import { namingPropertiesOf, type Attributes } from './names.ts';
 import { answer, refusal } from './replies.ts';
@@ -14,7 +14,7 @@ function choice(query: URLSearchParams, option: string, ...values: string[]): st
 
 function ofClasses(list: string | null): Filter {
   const names = list?.split(',');
-  names?.forEach(modelOf);
+  names?.filter((name) => !ABSENT_CLASSES.has(name)).forEach(modelOf);
   return (mo) => names?.includes(mo.className) ?? true;
 }
 

@@ -7,7 +7,7 @@ import { deleted, posted } from './post.ts';
 import { answerQuery } from './query.ts';
 import { answer, errorPage } from './replies.ts';
 import { enforceRules } from './rules.ts';
-import type { Tree } from './tree.ts';
+import { differencesBetween, type Tree } from './tree.ts';
 
 /** What follows `mo/` or `class/` in the path. XML is not simulated. */
 function subjectOf({ params }: VendorRequest): string {
@@ -52,19 +52,23 @@ export function objectRoutes(fabric: Fabric, maxObjects: number): Route[] {
     return { reply: answerQuery(view, roots, request.query, maxObjects) };
   };
 
-  const accept = (next: Tree): Outcome => {
+  const accept = ({ query }: VendorRequest, next: Tree): Outcome => {
     enforceRules(fabric.tree, next);
+    const isAsked = query.get('rsp-subtree') === 'modified';
+    const changed = (isAsked ? differencesBetween(fabric.tree, next) : []).map(({ kind, mo }) => ({
+      [mo.className]: { attributes: { ...mo.attributes, dn: mo.dn, status: kind } },
+    }));
     return {
-      reply: answer([]),
+      reply: answer(changed),
       commit: () => {
         fabric.commit(next);
       },
     };
   };
   const post = (request: VendorRequest): Outcome =>
-    accept(posted(fabric.tree, subjectOf(request), request.body));
+    accept(request, posted(fabric.tree, subjectOf(request), request.body));
   const remove = (request: VendorRequest): Outcome =>
-    accept(deleted(fabric.tree, subjectOf(request)));
+    accept(request, deleted(fabric.tree, subjectOf(request)));
 
   return ['/api', '/api/node'].flatMap((base): Route[] => [
     { method: 'GET', path: `${base}/mo/*`, kind: 'read', handle: readObject },

@@ -78,6 +78,23 @@ export class Tree {
   }
 }
 
+export interface Difference {
+  kind: 'created' | 'modified' | 'deleted';
+  mo: Mo;
+}
+
+export function differencesBetween(previous: Tree, next: Tree): Difference[] {
+  const written = next.all().filter((mo) => previous.get(mo.dn) !== mo);
+  const gone = previous.all().filter(({ dn }) => !next.get(dn));
+  return [
+    ...written.map((mo): Difference => ({
+      kind: previous.get(mo.dn) ? 'modified' : 'created',
+      mo,
+    })),
+    ...gone.map((mo): Difference => ({ kind: 'deleted', mo })),
+  ];
+}
+
 function blank(dn: string): Mo {
   const identity = identify(dn);
   if (!identity) throw refusal(104, `Invalid RN ${dn}`);

@@ -68,7 +68,12 @@ function onAaep(aaep: string, domain: string, exists = true): Edits {
 
 function onWeb(domain: string, exists = true): Edits {
   const tDn = `uni/phys-${domain}`;
-  const settings = { instrImedcy: 'lazy', resImedcy: 'lazy', classPref: 'encap' };
+  const settings = {
+    instrImedcy: 'lazy',
+    resImedcy: 'lazy',
+    classPref: 'encap',
+    switchingMode: 'native',
+  };
   return { [`${WEB}/rsdomAtt-[${tDn}]`]: exists ? { ...ours, ...settings, tDn } : null };
 }
 
