@@ -27,15 +27,20 @@ export function createAci(world: AciWorld, context: VendorContext): Vendor<AciCo
       sessions.expire(request);
     },
     errorReply,
-    account: (url, timing, { settleMs, statusLagMs }) => ({
+    account: (url, timing, { settleMs, latencyMs, statusLagMs }) => ({
       provider: 'aci',
       controllers: [url],
       username: DEMO,
       password: DEMO,
       requestsPerSecond: 200,
       pageSize: Math.min(10_000, world.maxObjectsPerReply),
-      // A fault is raised one settle after its cause, and is reported one status lag after that.
-      timing: { ...timing, statusLag: `${Math.ceil(settleMs + statusLagMs) + FAULT_MARGIN_MS}ms` },
+      timing: {
+        ...timing,
+        // One attempt reads the whole fabric, and then sends hundreds of objects.
+        sendWithin: `${Math.ceil(10_000 + 10 * latencyMs)}ms`,
+        // A fault is raised one settle after its cause, and is reported one status lag after that.
+        statusLag: `${Math.ceil(settleMs + statusLagMs) + FAULT_MARGIN_MS}ms`,
+      },
     }),
   };
 }

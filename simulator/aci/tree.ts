@@ -47,7 +47,8 @@ export class Tree {
   }
 
   descendants(dn: string): Mo[] {
-    return this.all().filter((mo) => mo.dn.startsWith(`${dn}/`));
+    const prefix = `${dn}/`;
+    return this.all().filter((mo) => mo.dn.startsWith(prefix));
   }
 
   /** Creates the object with its defaults, or changes only the attributes that are given. */

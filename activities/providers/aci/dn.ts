@@ -3,12 +3,17 @@
 /** A slash inside brackets, which nest, is part of a name. */
 export function rnsOf(dn: string): string[] {
   const rns: string[] = [];
-  let depth = 0;
-  for (const piece of dn.split('/')) {
-    rns.push(depth > 0 ? `${rns.pop() ?? ''}/${piece}` : piece);
-    depth += piece.split('[').length - piece.split(']').length;
+  let [start, depth] = [0, 0];
+  for (let at = 0; at < dn.length; at += 1) {
+    const character = dn[at];
+    if (character === '[') depth += 1;
+    else if (character === ']') depth -= 1;
+    else if (character === '/' && depth === 0) {
+      rns.push(dn.slice(start, at));
+      start = at + 1;
+    }
   }
-  return rns;
+  return [...rns, dn.slice(start)];
 }
 
 export function parentOf(dn: string): string {

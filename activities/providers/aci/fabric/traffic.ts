@@ -57,8 +57,10 @@ export class Traffic {
       path === undefined ? aaep === use.aaep : path === use.path;
     const sharesLeaf = ({ leaves }: Use): boolean =>
       leaves.some((leaf) => use.leaves.includes(leaf));
+    const mayClash = ({ vlan, isUntagged }: Use): boolean =>
+      vlan === use.vlan || (isUntagged && use.isUntagged);
     return this.uses
-      .filter((rival) => rival.epg !== use.epg)
+      .filter((rival) => mayClash(rival) && rival.epg !== use.epg)
       .flatMap((rival): ReturnType<Traffic['rivalsOf']> => {
         if (rival.vlan === use.vlan && sharesLeaf(rival)) return [{ rival, over: 'vlan' }];
         const isSecond = use.isUntagged && rival.isUntagged && sharesPort(rival);
