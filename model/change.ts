@@ -65,6 +65,10 @@ export const changeSchema = z.object({
     .optional()
     .describe('Of the plan as it now is'),
   confirmBy: time.optional().describe('When the cutover undoes itself, unless it is confirmed'),
+  refusals: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('By command: why its state rules it out just now'),
   progress: z.array(progressSchema).describe("One for each of the plan's steps, in their order"),
   waiting: z.string().optional().describe('What the change as a whole is waiting for'),
   cause: z.string().optional().describe('Why it turned back'),

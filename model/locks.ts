@@ -14,6 +14,8 @@ export interface LockRequest {
   keys: string[];
   /** How long a write may still land after the change's workflow is terminated. */
   lingerMs: number;
+  /** Gives up what it holds, and queues for all of `keys` at once. */
+  letsGo?: boolean;
   /** Gives up what it holds, and queues right behind this change, which goes to the front. */
   yieldTo?: string;
 }

@@ -25,7 +25,7 @@ import {
   VIEW_QUERY,
   type Submission,
 } from '../model/temporal.ts';
-import { refusal } from './engine/commands.ts';
+import { refusal } from './engine/refusals.ts';
 import { alarmOf, begin, next, type Event } from './engine/index.ts';
 import type { ChangeState } from './engine/state.ts';
 import { publicState } from './engine/status.ts';
@@ -61,7 +61,7 @@ class Driver {
       (command: Command) => this.obey(command),
       {
         validator: (command: Command) => {
-          const reason = refusal(this.state, command);
+          const reason = refusal(this.state, command, Date.now());
           if (reason) throw ApplicationFailure.nonRetryable(reason, FAILURES.refused);
         },
       },

@@ -32,6 +32,28 @@ describe('the lock table', () => {
     expect(queueOf(table)).toEqual({ holder: [], waiter: ['holder'] });
   });
 
+  it('has a change that lets go queue afresh, so that two which want more cannot deadlock', () => {
+    const more = (table: LockTable, change: string) =>
+      withRequest(table, { change, serial: 2, keys: ['a', 'b'], lingerMs: 0, letsGo: true });
+    expect(queueOf(more(more(ask(ask([], 'x', 'a'), 'y', 'b'), 'x'), 'y'))).toEqual({
+      x: [],
+      y: ['x'],
+    });
+  });
+
+  it('puts the change that is handed locks first, and their last holder next', () => {
+    const table = ask(ask(ask([], 'holder', 'ab'), 'waiter', 'a'), 'urgent', 'a');
+    const handed = withRequest(table, {
+      change: 'holder',
+      serial: 2,
+      keys: ['a', 'b'],
+      lingerMs: 0,
+      yieldTo: 'urgent',
+    });
+    expect(queueOf(handed)).toEqual({ urgent: [], holder: ['urgent'], waiter: ['urgent'] });
+    expect(queueOf(without(handed, 'urgent'))).toEqual({ holder: [], waiter: ['holder'] });
+  });
+
   it('ignores a request that a later one has overtaken', () => {
     const table = ask([], 'change', 'ab', 2);
     expect(ask(table, 'change', 'a', 1)).toBe(table);

@@ -148,6 +148,28 @@ describe('the promise', () => {
     );
   });
 
+  it('holds across a pause, with the locks handed over and given back meanwhile', () => {
+    fc.assert(
+      fc.property(graphs, luck(MISHAPS, 4), fc.nat(30), (steps, drawn, pauseAfter) => {
+        const toy = start(steps, drawn);
+        let turns = 0;
+        toy
+          .run(() => turns++ >= pauseAfter)
+          .command({ type: 'pause' })
+          .run();
+        fc.pre(toy.view.state === 'paused');
+        const sent = toy.sent.length;
+        toy.command({ type: 'hand-locks', to: 'urgent' }).run().command({ type: 'resume' }).run();
+        expect([toy.view.state, toy.sent.length]).toEqual(['waiting-for-locks', sent]);
+
+        toy.mishapFor = () => undefined;
+        toy.answerLocks({ behind: [] });
+        expect(toy.run().view.state).toBe('completed');
+      }),
+      { ...RUNS, numRuns: 60 },
+    );
+  });
+
   it('can always be finished or abandoned once the vendor behaves', () => {
     const ways = fc.constantFrom('retry', 'abandon');
     fc.assert(

@@ -1,5 +1,4 @@
 import { describe, expect, it } from '@jest/globals';
-import { refusal } from '../../workflows/engine/commands.ts';
 import { cancel, failing, gate, move, order, window, writes } from './steps.ts';
 import { TIMING, Toy } from './toy.ts';
 
@@ -52,23 +51,28 @@ describe('order', () => {
 
   it('soaks instead, and reads health again before it goes ahead', () => {
     const toy = new Toy([move('a'), cancel], { soak: '1h' }).approve();
-    toy.run(() => toy.view.state === 'soaking');
-    toy.problems.set('a after', ['It is down.']);
+    toy.beforeTask = ({ type }) => {
+      if (type === 'review' && toy.now > 3_600_000) toy.problems.set('a after', ['It is down.']);
+    };
     expect(toy.run().view.attention?.reasons).toEqual([expect.stringContaining('It is down.')]);
-    expect(toy.now).toBeGreaterThan(3_600_000);
     expect(writes(toy)).toEqual(['a']);
+  });
+
+  it('stops as soon as something stays down in the soak, but not for a flap', () => {
+    const toy = new Toy([move('a'), cancel], { soak: '1h' }).approve().runTo('soaking');
+    toy.problems.set('a after', ['It flaps.']);
+    toy.run(() => toy.view.progress[0]?.note === 'It flaps.').problems.clear();
+    toy.run(() => toy.view.progress[0]?.note === undefined);
+    toy.now += 60_000;
+    toy.problems.set('a after', ['It is down.']);
+    const downAt = toy.now;
+    expect(toy.run().view.attention?.reasons).toEqual([expect.stringContaining('It is down.')]);
+    expect(Math.round((toy.now - downAt) / 10) * 10).toBe(TIMING.statusLag + TIMING.recovery);
   });
 
   it('prepares early, and cuts over only once the window opens', () => {
     const toy = new Toy([order, move('a')], { window: window('02:00', '04:00') }).approve().run();
     expect(toy.sent.map(({ at }) => Math.floor(at / 3_600_000))).toEqual([0, 2]);
-  });
-
-  it('stops when the window closes before a gate has opened', () => {
-    const toy = new Toy([gate, move('a')], { window: window('00:00', '04:00') }).approve().run();
-    expect(toy.view.attention?.reasons).toEqual([
-      'The window closed before the cutover could start.',
-    ]);
   });
 
   it('waits again at a gate that has shut by the time of the cutover', () => {
@@ -94,9 +98,7 @@ describe('the second look', () => {
       state: 'awaiting-approval',
       difference: { added: ['c'], removed: ['b'], changed: [{ was: 'a', now: 'a, elsewhere' }] },
     });
-    expect(refusal(toy.state, { type: 'approve', digest: approved, by: 'x' })).toContain(
-      'not the digest',
-    );
+    expect(toy.refusal({ type: 'approve', digest: approved, by: 'x' })).toContain('not the digest');
     expect(toy.approve().run().view.state).toBe('completed');
     expect(writes(toy)).toEqual(['order', 'a', 'c']);
   });
@@ -174,7 +176,7 @@ describe('going back', () => {
       'fixed',
       'abandon',
     ]);
-    expect(refusal(toy.state, { type: 'resolve', resolution: 'rollback', by: 'x' })).toContain(
+    expect(toy.refusal({ type: 'resolve', resolution: 'rollback', by: 'x' })).toContain(
       'no return',
     );
   });
@@ -190,7 +192,7 @@ describe('going back', () => {
 
   it('lets nothing cancel a rollback', () => {
     const toy = new Toy([move('a'), cancel]).approve().run().command({ type: 'cancel' });
-    expect(refusal(toy.state, { type: 'cancel', by: 'x' })).toContain('Nothing cancels a rollback');
+    expect(toy.refusal({ type: 'cancel', by: 'x' })).toContain('Nothing cancels a rollback');
   });
 });
 

@@ -1,4 +1,5 @@
 /** Toy steps that the engine's tests share. */
+import { windowSpan } from '../../model/window.ts';
 import type { Toy, ToyStep } from './toy.ts';
 
 export const order: ToyStep = {
@@ -21,4 +22,16 @@ export const failing =
 export const window = (start: string, end: string) => ({
   start: `1970-01-01T${start}Z`,
   end: `1970-01-01T${end}Z`,
+});
+export const HOUR_MS = 3_600_000;
+export const reschedule = (start: string, end: string) => ({
+  type: 'reschedule',
+  window: window(start, end),
+  span: windowSpan(window(start, end)),
+});
+export const manual = (id: string, rest: Partial<ToyStep> = {}): ToyStep => ({
+  id,
+  action: 'manual',
+  instructions: { do: `Do ${id}.`, undo: `Undo ${id}.` },
+  ...rest,
 });

@@ -1,13 +1,17 @@
 /** A toy vendor and a driver with a clock of its own, for running the engine with no Temporal. */
 import type { Command } from '../../model/command.ts';
+import type { Freeze } from '../../model/locks.ts';
+import type { Rules } from '../../model/plan.ts';
 import { assemblePlan } from '../../model/planning/assemble.ts';
 import { Draft, type StepSpec } from '../../model/planning/draft.ts';
 import type { Operation } from '../../model/providers/index.ts';
 import type { ChangeRequest } from '../../model/request.ts';
+import type { State } from '../../model/states.ts';
 import { endsOf, fingerprint } from '../../model/work.ts';
 import type { Batch, Outcome, Pinned, Reading, Watch, Write } from '../../model/work.ts';
 import { alarmOf, begin, next, type Event } from '../../workflows/engine/index.ts';
 import type { ChangeState } from '../../workflows/engine/state.ts';
+import { refusal } from '../../workflows/engine/refusals.ts';
 import { tasksOf, type Task } from '../../workflows/engine/tasks.ts';
 import { viewOf } from '../../workflows/engine/view.ts';
 
@@ -73,6 +77,9 @@ export class Toy {
   pending: Landing[] = [];
   readonly sent: Landing[] = [];
   readonly landed: Landing[] = [];
+  rules: Rules = { approvers: 1, because: [], freezes: [], checkBeforeWindowMs: 600_000 };
+  private freeze?: Freeze;
+  private behind: string[] = [];
   mishapFor: (fact: string, value: string) => Mishap | undefined = () => undefined;
   /** Picks which of the tasks under way finishes next. */
   choose: (count: number) => number = () => 0;
@@ -80,9 +87,11 @@ export class Toy {
 
   constructor(
     public steps: ToyStep[],
-    private readonly settings: Partial<ChangeRequest> = {},
+    settings: Partial<ChangeRequest> = {},
   ) {
-    const submission = { id: 'toy', request: this.request(), submittedBy: 'tester' };
+    const operations = [{ kind: 'toy' } as unknown as Operation];
+    const request = { title: 'Toy', operations, ...settings };
+    const submission = { id: 'toy', request, submittedBy: 'tester' };
     this.state = begin(submission, this.now);
   }
 
@@ -105,9 +114,24 @@ export class Toy {
     return this;
   }
 
-  approve() {
-    this.run();
-    return this.command({ type: 'approve', digest: this.state.plan?.digest });
+  refusal(command: object) {
+    return refusal(this.state, { by: 'tester', ...command } as Command, this.now);
+  }
+
+  approve(by = 'tester') {
+    this.run(() => this.view.state === 'awaiting-approval');
+    return this.command({ type: 'approve', digest: this.state.plan?.digest, by });
+  }
+
+  /** Speaks as the lock workflow, which holds to what it last said. */
+  answerLocks(news: { behind?: string[]; freeze?: Freeze }) {
+    Object.assign(this, news);
+    const { freeze, behind } = this;
+    this.tell({ type: 'locks-answered', serial: this.state.locks.serial, behind, freeze });
+  }
+
+  runTo(state: State) {
+    return this.run(() => this.view.state === state);
   }
 
   /** Runs until only a person or the world could move the change on. */
@@ -146,20 +170,12 @@ export class Toy {
     this.pending = this.pending.filter(({ at }) => at > to);
   }
 
-  private request(): ChangeRequest {
-    return {
-      title: 'Toy',
-      operations: [{ kind: 'toy' } as unknown as Operation],
-      ...this.settings,
-    };
-  }
-
   private plan(pinned?: Pinned) {
-    const request = this.request();
+    const { request } = this.state;
     const draft = new Draft(0, 'toy', request.operations[0]!, pinned);
     for (const step of this.steps) draft.add(toySpec(step));
     const timing = { toy: TIMING };
-    return assemblePlan({ request, drafts: [draft], timing, pinned });
+    return { ...assemblePlan({ request, drafts: [draft], timing, pinned }), rules: this.rules };
   }
 
   private read({ steps }: Batch): Record<string, Reading> {
@@ -198,7 +214,7 @@ export class Toy {
         });
       case 'lock':
         this.tell({ type: 'locks-sent', serial: task.request.serial });
-        return this.tell({ type: 'locks-answered', serial: task.request.serial, behind: [] });
+        return this.answerLocks(task.request.yieldTo ? { behind: [task.request.yieldTo] } : {});
     }
   }
 

@@ -39,8 +39,7 @@ describe('a verified cutover', () => {
     const toy = aDayLater();
     toy.steps = [move('a'), move('b'), move('late'), cancel];
     toy.command({ type: 'confirm' }).approve().run();
-    expect(toy.view.attention?.reasons).toEqual([expect.stringContaining('The window closed')]);
-    expect(writes(toy)).toEqual(['a', 'b']);
+    expect([toy.view.state, writes(toy)]).toEqual(['awaiting-reschedule', ['a', 'b']]);
   });
 
   it('lets go of a service that a person has retired, and finishes', () => {

@@ -2,8 +2,10 @@
 import { PHASES } from '../../model/phase.ts';
 import type { Step } from '../../model/step.ts';
 import { end, enter, record, setRun, stop } from './edit.ts';
+import { takeTurn } from './manual.ts';
 import {
   isInFlight,
+  isMoving,
   isPastNoReturn,
   isReadable,
   isWritten,
@@ -14,6 +16,7 @@ import {
   type Run,
 } from './state.ts';
 import { become, keep } from './step.ts';
+import { isOutsideWindow } from './window.ts';
 
 /** Answers a failure or a cancel: by a rollback, unless a person should decide. */
 export function turnBack(state: ChangeState, now: number, cause: string): void {
@@ -26,19 +29,23 @@ export function turnBack(state: ChangeState, now: number, cause: string): void {
 export function startRollback(state: ChangeState, now: number): void {
   enter(state, 'rolling-back');
   state.difference = undefined;
+  state.confirmBy = undefined;
+  state.pausedBy = undefined;
   record(state, now, `Rolling back. ${state.cause ?? ''}`.trim());
 }
 
 function obstacleToRollback(state: ChangeState, now: number): string | undefined {
   if (isPastNoReturn(state)) return 'The change is past its point of no return.';
   if (state.request.onFailure === 'hold') return 'The change says to hold, not to roll back.';
-  return state.verifiedAt !== undefined && now >= (state.plan?.window?.closesAt ?? Infinity)
-    ? 'The cutover was verified and its window has closed, so going back would touch traffic outside it.'
+  return state.verifiedAt !== undefined && isOutsideWindow(state, now)
+    ? 'The cutover was verified and its window is not open, so going back would touch traffic outside it.'
     : undefined;
 }
 
 export function goBackward(state: ChangeState, now: number): void {
   turnRunsAround(state, now);
+  // What another change holds may be neither read as ours nor written.
+  if (state.hasYielded) return;
   startUndos(state, now);
 
   const busy = stepsWhere(
@@ -51,7 +58,7 @@ export function goBackward(state: ChangeState, now: number): void {
 }
 
 function isActive(run: Run): boolean {
-  return isInFlight(run) || ['looking', 'ready', 'verifying'].includes(run.status);
+  return isMoving(run) || run.status === 'looking' || run.status === 'ready';
 }
 
 /** Nothing more will be done about it on the way back. */
@@ -62,7 +69,8 @@ function isSettled(run: Run): boolean {
 /** A write that may yet land cannot be undone, so such a step turns once it has settled. */
 function turnRunsAround(state: ChangeState, now: number): void {
   for (const [id, run] of Object.entries(state.runs)) {
-    if (run.direction === 'undo' || isInFlight(run) || run.needsPerson === 'doubt') continue;
+    const isOpen = isInFlight(run) || run.status === 'asking';
+    if (run.direction === 'undo' || isOpen || run.needsPerson === 'doubt') continue;
     const pending = { ...become(run, 'pending', now), sends: 0, backoff: undefined };
     if (run.touched) setRun(state, id, { ...pending, direction: 'undo' });
     else if (isActive(run)) setRun(state, id, pending);
@@ -83,7 +91,7 @@ function startUndos(state: ChangeState, now: number): void {
     if (isFree && run.direction === 'undo' && run.status === 'pending') {
       run = keeper
         ? keep(run, step, now, `It is needed by "${keeper.summary}", which is kept.`)
-        : become(run, 'looking', now);
+        : takeTurn(run, step, now);
       setRun(state, step.id, run);
     }
 

@@ -6,6 +6,7 @@ import type { Entry } from '../../model/change.ts';
 import { canonical } from '../../model/json.ts';
 import type { FinalState } from '../../model/states.ts';
 import type { ChangeState, Run, Stage } from './state.ts';
+import { iso } from './words.ts';
 
 export function setRun(state: ChangeState, step: string, run: Run): void {
   state.runs[step] = { ...run, revision: state.revision };
@@ -23,7 +24,7 @@ export function record(
   text: string,
   who?: Pick<Entry, 'by' | 'reason'>,
 ): void {
-  const entry = { at: new Date(now).toISOString(), text, by: who?.by, reason: who?.reason };
+  const entry = { at: iso(now), text, by: who?.by, reason: who?.reason };
   state.timeline = [...state.timeline, entry];
 }
 
@@ -36,6 +37,7 @@ export function stop(state: ChangeState, now: number, ...reasons: string[]): voi
 export function end(state: ChangeState, outcome: FinalState): void {
   state.outcome = outcome;
   state.stopped = undefined;
+  state.confirmBy = undefined;
   enter(state, 'ending');
 }
 
@@ -47,4 +49,8 @@ export function wantLocks(state: ChangeState, wanted: string[]): void {
   const keys = [...new Set(wanted)].sort();
   if (canonical(keys) === canonical(state.locks.keys)) return;
   state.locks = { keys, serial: state.locks.serial + 1, sent: state.locks.sent };
+  if (keys.length > 0) return;
+  // Only a change with a claim is told of freezes.
+  state.freeze = undefined;
+  state.hasYielded = undefined;
 }

@@ -1,47 +1,26 @@
 /** The way there: phase by phase, each behind its waits and a second look. */
 import type { Phase } from '../../model/phase.ts';
+import { askForApproval, hasLostApproval } from './approvals.ts';
 import { turnBack } from './backward.ts';
 import { end, enter, record, setRun, stop } from './edit.ts';
+import { takeTurn } from './manual.ts';
 import {
-  hasIrreversibleAhead,
+  currentPhase,
   holdsLocks,
   isFinished,
-  isInFlight,
-  isWritten,
+  isMoving,
   runOf,
   stepsOf,
   stepsWhere,
   type ChangeState,
   type Stage,
 } from './state.ts';
-import { become } from './step.ts';
-
-export function currentPhase(state: ChangeState): Phase | undefined {
-  return stepsOf(state).find((step) => !isFinished(runOf(state, step.id)))?.phase;
-}
+import { holdingFreeze, waitBefore } from './waits.ts';
+import { overrun } from './window.ts';
 
 export function failureOf(state: ChangeState, step: { id: string; summary: string }): string {
   const { direction, note = '' } = runOf(state, step.id);
   return `${direction === 'do' ? 'Step' : 'Undoing'} "${step.summary}" failed. ${note}`;
-}
-
-/** When the window closes on a cutover, or on an addition to a verified one, that has yet to start. */
-export function lastStart(state: ChangeState): number | undefined {
-  const { plan, verifiedAt } = state;
-  if (!plan?.window) return undefined;
-  const cutover = plan.steps.filter((step) => step.phase === 'cutover');
-  const runs = cutover.map((step) => runOf(state, step.id));
-  const isUnderWay = runs.some(
-    (run) => isWritten(run) && (run.attempt?.sentAt ?? 0) > (verifiedAt ?? 0),
-  );
-  // Reading a verified cutover again needs no window. Only writing does.
-  const hasWork =
-    verifiedAt === undefined ? !runs.every(isFinished) : runs.some((run) => run.status === 'ready');
-  return hasWork && !isUnderWay ? plan.window.closesAt : undefined;
-}
-
-export function soakEnd(state: ChangeState): number {
-  return (state.cleanupDueAt ?? 0) + (state.plan?.soakMs ?? 0);
 }
 
 export function goForward(state: ChangeState, now: number): void {
@@ -56,53 +35,73 @@ export function goForward(state: ChangeState, now: number): void {
     turnBack(state, now, failureOf(state, decisive));
   } else if (failed.length > 0 || Object.keys(state.unreadable).length > 0) {
     stop(state, now);
-  } else if (now >= (lastStart(state) ?? Infinity)) {
-    stop(state, now, 'The window closed before the cutover could start.');
   } else {
     proceed(state, now);
   }
 }
 
 function proceed(state: ChangeState, now: number): void {
-  if (state.stage === 'running' && state.cleared === currentPhase(state)) startSteps(state, now);
+  const isRunning = (): boolean =>
+    state.stage === 'running' && state.cleared === currentPhase(state);
+  if (isRunning()) startSteps(state, now);
 
   const phase = currentPhase(state);
   if (phase === undefined) {
     end(state, 'completed');
     return;
   }
-  if (phase === 'cleanup') {
-    state.cleanupDueAt ??= now;
-    if (stepsOf(state).some((step) => step.phase === 'cutover'))
-      state.verifiedAt = state.cleanupDueAt;
-  } else {
-    // A confirmation is for the cutover as it then stood.
-    state.cleanupDueAt = undefined;
-    state.confirmed = false;
-  }
+  notePhase(state, phase, now);
 
   const wait = waitBefore(state, phase, now);
-  if (wait) {
-    state.cleared = undefined;
-    enter(state, wait);
+  if (!isRunning() && hasLostApproval(state, now)) {
+    askForApproval(state);
+  } else if (wait) {
+    startWaiting(state, wait, now);
+  } else if (isRunning()) {
+    keepWithinWindow(state, now);
   } else if (state.cleared === phase) {
-    if (state.stage === 'running') return;
     enter(state, 'running');
     record(state, now, `Running the ${phase} phase.`);
     proceed(state, now);
-  } else {
+  } else if (stepsWhere(state, isMoving).length > 0) {
     // A second look at a network that is still moving would prove nothing.
-    const moving = stepsWhere(state, (run) => isInFlight(run) || run.status === 'verifying');
-    if (moving.length > 0) enter(state, 'settling');
-    else enter(state, holdsLocks(state) ? 'reviewing' : 'locking');
+    enter(state, 'settling');
+  } else {
+    enter(state, holdsLocks(state) ? 'reviewing' : 'locking');
   }
 }
 
-function waitBefore(state: ChangeState, phase: Phase, now: number): Stage | undefined {
-  if (phase === 'cutover' && now < (state.plan?.window?.opensAt ?? 0)) return 'scheduled';
-  if (phase !== 'cleanup' || state.confirmed) return undefined;
-  if (state.plan?.soakMs !== undefined) return now < soakEnd(state) ? 'soaking' : undefined;
-  return hasIrreversibleAhead(state) ? 'awaiting-confirmation' : undefined;
+function notePhase(state: ChangeState, phase: Phase, now: number): void {
+  if (phase !== 'cleanup') {
+    // A confirmation is for the cutover as it then stood.
+    state.cleanupDueAt = undefined;
+    state.confirmed = false;
+    return;
+  }
+  if (state.cleanupDueAt !== undefined) return;
+  state.cleanupDueAt = now;
+  if (!stepsOf(state).some((step) => step.phase === 'cutover')) return;
+  state.verifiedAt = now;
+  record(state, now, 'The cutover is verified.');
+  const within = state.plan?.confirmWithinMs;
+  if (within !== undefined && !state.isKept) state.confirmBy ??= now + within;
+}
+
+function startWaiting(state: ChangeState, wait: Stage, now: number): void {
+  state.cleared = undefined;
+  state.heldBy = wait === 'frozen' ? holdingFreeze(state, now)?.words : undefined;
+  if (state.stage === wait) return;
+  enter(state, wait);
+  if (wait === 'awaiting-reschedule') record(state, now, 'The window was missed.');
+  if (state.heldBy) record(state, now, `Held by ${state.heldBy}.`);
+}
+
+function keepWithinWindow(state: ChangeState, now: number): void {
+  const late = overrun(state, now);
+  if (!late) return;
+  const cause = `Too little of the window is left for "${late.step.summary}" and the way back.`;
+  if (late.hasWayBack) turnBack(state, now, cause);
+  else stop(state, now, `${cause} Reschedule the change and retry, or roll it back.`);
 }
 
 /** Steps are in order, so a milestone that is reached here frees its followers in the same pass. */
@@ -111,6 +110,6 @@ function startSteps(state: ChangeState, now: number): void {
     const run = runOf(state, step.id);
     if (step.phase !== state.cleared || run.status !== 'pending') continue;
     if (!step.needs.every((need) => isFinished(runOf(state, need.step)))) continue;
-    setRun(state, step.id, become(run, step.action === 'milestone' ? 'done' : 'looking', now));
+    setRun(state, step.id, takeTurn(run, step, now));
   }
 }

@@ -8,13 +8,16 @@ import type { Plan } from '../../model/plan.ts';
 import type { Step } from '../../model/step.ts';
 import type { Submission } from '../../model/temporal.ts';
 import type { News, Outcome, Reviewed, Unreadable } from '../../model/work.ts';
+import { askForApproval, awaitApprovals, hasLostApproval } from './approvals.ts';
 import { goBackward } from './backward.ts';
-import { obey, refusal } from './commands.ts';
+import { obey } from './commands.ts';
 import { addLocks, enter, record, setRun, stop, wantLocks } from './edit.ts';
-import { goForward, lastStart, soakEnd } from './forward.ts';
+import { goForward } from './forward.ts';
+import { startAsking } from './manual.ts';
+import { refusal } from './refusals.ts';
+import { rollBackNow } from './resolutions.ts';
 import { takePlan, takeReview } from './review.ts';
 import {
-  hasWritten,
   holdsLocks,
   isInFlight,
   runOf,
@@ -25,6 +28,8 @@ import {
 } from './state.ts';
 import { afterOutcome, afterReading, afterSilence, type Context } from './step.ts';
 import { startWrites } from './writes.ts';
+
+export { alarmOf } from './alarm.ts';
 
 export type Event =
   | { type: 'command'; command: Command }
@@ -55,6 +60,9 @@ export function begin(submission: Submission, now: number): ChangeState {
     stage: 'planning',
     stageRevision: 0,
     plan: null,
+    approvals: [],
+    authors: [submission.submittedBy],
+    overridden: [],
     runs: {},
     locks: { keys: [], serial: 0, sent: 0, behind: [] },
     unreadable: {},
@@ -67,9 +75,14 @@ export function begin(submission: Submission, now: number): ChangeState {
 export function next(previous: ChangeState, event: Event, { now, draining }: Moment): ChangeState {
   const state = { ...previous, runs: { ...previous.runs }, revision: previous.revision + 1 };
   takeIn(state, event, now);
+  if (now >= (state.confirmBy ?? Infinity))
+    rollBackNow(state, now, 'Nobody confirmed the cutover in time.');
   advance(state, now);
   const mayWrite = state.stage === 'running' || state.stage === 'rolling-back';
-  if (mayWrite && !state.stopped && !draining) startWrites(state, now);
+  if (mayWrite && !state.stopped && !state.hasYielded && !draining) {
+    startAsking(state, now);
+    startWrites(state, now);
+  }
   return state;
 }
 
@@ -77,7 +90,7 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
   const contextOf = (step: Step): Context => ({ step, timing: timingOf(state, step.account), now });
   switch (event.type) {
     case 'command':
-      if (!refusal(state, event.command)) obey(state, event.command, now);
+      if (!refusal(state, event.command, now)) obey(state, event.command, now);
       break;
     case 'planned':
       takePlan(state, event.plan, now);
@@ -116,12 +129,21 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
       state.locks = { ...state.locks, sent: event.serial };
       break;
     case 'locks-answered':
-      if (event.serial === state.locks.serial)
-        state.locks = { ...state.locks, behind: event.behind };
+      takeLockAnswer(state, event);
       break;
     case 'tick':
       break;
   }
+}
+
+function takeLockAnswer(
+  state: ChangeState,
+  { serial, behind, holdsSome, freeze }: LockAnswer,
+): void {
+  state.freeze = freeze;
+  if (serial !== state.locks.serial) return;
+  state.locks = { ...state.locks, behind, holdsSome };
+  if (holdsLocks(state)) state.hasYielded = undefined;
 }
 
 function leaveAlone(state: ChangeState, account: string, reason: string): void {
@@ -146,6 +168,8 @@ function advance(state: ChangeState, now: number): void {
         finish(state, now);
         break;
       case 'awaiting-approval':
+        awaitApprovals(state, now);
+        break;
       case 'ended':
         break;
       default:
@@ -155,10 +179,12 @@ function advance(state: ChangeState, now: number): void {
 }
 
 function awaitLocks(state: ChangeState, now: number): void {
-  const { behind } = state.locks;
-  if (holdsLocks(state)) {
+  const { behind = [], holdsSome } = state.locks;
+  if (hasLostApproval(state, now)) {
+    askForApproval(state);
+  } else if (holdsLocks(state)) {
     enter(state, 'reviewing');
-  } else if (behind && hasWritten(state)) {
+  } else if (holdsSome) {
     // Two changes that each hold some locks and wait for more could wait for ever.
     stop(state, now, `The change now needs locks that are held by ${behind.join(', ')}.`);
   }
@@ -176,18 +202,4 @@ function finish(state: ChangeState, now: number): void {
     wantLocks(state, []);
   }
   if (state.locks.sent === state.locks.serial) enter(state, 'ended');
-}
-
-/** When to send a `tick`. The deadlines of reads are not here: the reads themselves keep those. */
-export function alarmOf(state: ChangeState, now: number): number | undefined {
-  if (state.stopped) return undefined;
-  const runs = Object.values(state.runs);
-  const times = [
-    state.stage === 'scheduled' ? state.plan?.window?.opensAt : undefined,
-    state.stage === 'soaking' ? soakEnd(state) : undefined,
-    state.stage === 'running' ? lastStart(state) : undefined,
-    ...runs.map((run) => (run.status === 'ready' ? run.backoff?.until : undefined)),
-    ...(state.stage === 'ending' ? runs.map((run) => run.attempt?.openUntil) : []),
-  ].filter((time): time is number => time !== undefined && time > now);
-  return times.length > 0 ? Math.min(...times) : undefined;
 }

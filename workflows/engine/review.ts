@@ -6,10 +6,10 @@ import { factOf } from '../../model/planning/order.ts';
 import { sourcesOf } from '../../model/references.ts';
 import type { Step } from '../../model/step.ts';
 import type { Reading, Reviewed } from '../../model/work.ts';
-import { addLocks, end, enter, record, setRun, stop, wantLocks } from './edit.ts';
-import { currentPhase } from './forward.ts';
+import { askForApproval, carryApprovals } from './approvals.ts';
+import { addLocks, end, enter, record, setRun, stop } from './edit.ts';
 import {
-  hasWritten,
+  currentPhase,
   holdsLocks,
   isFinished,
   runOf,
@@ -19,10 +19,11 @@ import {
   type ChangeState,
   type Run,
 } from './state.ts';
-import { become, conflict, fail, newProblems } from './step.ts';
+import { become, lapse, lapseOf } from './step.ts';
 
 export function takePlan(state: ChangeState, plan: Plan, now: number): void {
   state.plan = plan;
+  carryApprovals(state, plan);
   if (plan.blockers.length > 0) end(state, 'refused');
   else if (plan.steps.length === 0) end(state, 'completed');
   else {
@@ -41,7 +42,10 @@ export function stepsToCheck(state: ChangeState): Step[] {
   const latest = new Map<string, Step>();
   for (const step of stepsWhere(state, isPinned)) latest.set(factOf(step), step);
   return [...latest.values()].filter(
-    (step) => step.action !== 'milestone' && isFinished(runOf(state, step.id)),
+    (step) =>
+      !['milestone', 'manual'].includes(step.action) &&
+      !step.once &&
+      isFinished(runOf(state, step.id)),
   );
 }
 
@@ -65,6 +69,7 @@ export function stepsToBaseline(state: ChangeState): Step[] {
 }
 
 export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now: number): void {
+  state.plan &&= { ...state.plan, rules: plan.rules };
   if (reopenLapsed(state, readings, now)) return;
   if (isHalfCommitted(state)) {
     clear(state, readings);
@@ -93,14 +98,14 @@ export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now
 
   state.plan = plan;
   state.runs = Object.fromEntries(Object.entries(state.runs).filter(([, run]) => isPinned(run)));
-  if (fresh.length === 0) {
+  if (fresh.every((step) => step.action === 'milestone')) {
     record(state, now, 'The steps that had not begun are not needed any more.');
     state.cleared = currentPhase(state);
     return;
   }
   state.difference = difference;
-  if (!hasWritten(state)) wantLocks(state, []);
-  enter(state, 'awaiting-approval');
+  state.approvals = [];
+  askForApproval(state);
   record(
     state,
     now,
@@ -115,6 +120,11 @@ function isHalfCommitted(state: ChangeState): boolean {
 }
 
 function clear(state: ChangeState, readings: Record<string, Reading>): void {
+  if (state.stage === 'checking') state.checkedFor = state.plan?.window?.opensAt;
+  // What a step saw before a pause or a missed window is no ground for a write now.
+  for (const { id } of stepsWhere(state, (run) => run.status === 'ready' && !run.touched)) {
+    setRun(state, id, { ...runOf(state, id), status: 'pending' });
+  }
   for (const { id } of stepsToBaseline(state)) {
     const reading = readings[id];
     const earlyBaseline = reading?.position === 'before' ? (reading.problems ?? []) : undefined;
@@ -130,7 +140,7 @@ function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now
   for (const step of stepsOf(state)) {
     const reading = readings[step.id];
     const run = runOf(state, step.id);
-    const why = reading && isFinished(run) && lapse(step, run, reading);
+    const why = reading && isFinished(run) && lapseOf(step, run, reading);
     if (!why) continue;
     lapsed = true;
     if (step.action === 'gate' && !carriesTraffic) {
@@ -138,14 +148,8 @@ function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now
       setRun(state, step.id, become(run, 'pending', now, why));
       state.cleared = step.phase;
     } else {
-      const failed = fail(run, now, `It was done, but does not hold now. ${why}`);
-      setRun(state, step.id, { ...failed, lapsed: true });
+      setRun(state, step.id, lapse(run, now, why));
     }
   }
   return lapsed;
-}
-
-function lapse(step: Step, run: Run, reading: Reading): string | undefined {
-  if (reading.position !== 'after') return reading.detail ?? conflict(reading);
-  return step.verify ? newProblems(run, reading).join(' ') || undefined : undefined;
 }

@@ -1,8 +1,10 @@
 /** Everything that a change knows, as one serialisable value. Times are epoch milliseconds. */
 import type { Entry } from '../../model/change.ts';
 import type { Json, JsonObject } from '../../model/json.ts';
+import type { Freeze } from '../../model/locks.ts';
 import type { Phase } from '../../model/phase.ts';
 import type { Difference, Plan } from '../../model/plan.ts';
+import type { ChangeRequest } from '../../model/request.ts';
 import type { FinalState } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import type { Submission } from '../../model/temporal.ts';
@@ -17,6 +19,8 @@ export type Status =
   /** Needs a write, and waits for a free lane. */
   | 'ready'
   | 'sending'
+  /** A manual step, in a person's hands. */
+  | 'asking'
   /** Sent, and neither seen nor settled. */
   | 'open'
   /** Seen, and waiting to be found healthy. */
@@ -60,6 +64,8 @@ export interface Run {
   earlyBaseline?: string[];
   /** It was done, and a second look found that it had stopped being true. */
   lapsed?: boolean;
+  /** Since when the soak has found it unwell. */
+  ailingSince?: number;
   outputs?: JsonObject;
   lastReading?: { at: number; fingerprint: string };
   /** A run of passing errors. */
@@ -76,6 +82,11 @@ export type Stage =
   | 'awaiting-approval'
   | 'locking'
   | 'scheduled'
+  /** A second look shortly before the window, with a fresh login. */
+  | 'checking'
+  | 'awaiting-reschedule'
+  | 'paused'
+  | 'frozen'
   | 'soaking'
   | 'awaiting-confirmation'
   /** Writes from before a stop are followed to their end, ahead of a second look. */
@@ -94,6 +105,15 @@ export interface Locks {
   sent: number;
   /** The changes in the way: none once granted, and absent until there is an answer. */
   behind?: string[];
+  /** It holds some of them while it waits for the rest. */
+  holdsSome?: boolean;
+  /** The change that this request hands them to. */
+  yieldTo?: string;
+}
+
+export interface Approval {
+  by: string;
+  at: number;
 }
 
 export interface ChangeState extends Submission {
@@ -106,8 +126,24 @@ export interface ChangeState extends Submission {
   stageRevision: number;
   plan: Plan | null;
   difference?: Difference;
+  /** Of the plan as it now is. */
+  approvals: Approval[];
+  /** Whoever submitted or amended it. */
+  authors: string[];
+  /** What those approvals were given for, while an amended request is being planned. */
+  amended?: { request: ChangeRequest; plan: Plan };
   runs: Record<string, Run>;
   locks: Locks;
+  /** It has handed its locks over, and writes nothing until it has them back. */
+  hasYielded?: boolean;
+  pausedBy?: string;
+  freeze?: Freeze;
+  /** While it is frozen, the freeze in words. */
+  heldBy?: string;
+  /** The freezes that an admin has let it through. */
+  overridden: string[];
+  /** The opening time of the window for which the credentials have been tried. */
+  checkedFor?: number;
   /** The phase that the last second look has cleared to run. */
   cleared?: Phase;
   /** When the cutover was last found whole. Steps that lapse or are added do not clear it. */
@@ -115,6 +151,9 @@ export interface ChangeState extends Submission {
   /** When everything before cleanup was finished. */
   cleanupDueAt?: number;
   confirmed?: boolean;
+  /** When the cutover undoes itself, unless someone says that it is to be kept. */
+  confirmBy?: number;
+  isKept?: boolean;
   /** Set while the change waits for a person, with the reasons that no step or account gives. */
   stopped?: string[];
   /** Why an account is left alone until a person says otherwise. */
@@ -140,6 +179,10 @@ export function stepsWhere(state: ChangeState, test: (run: Run, step: Step) => b
   return stepsOf(state).filter((step) => test(runOf(state, step.id), step));
 }
 
+export function currentPhase(state: ChangeState): Phase | undefined {
+  return stepsOf(state).find((step) => !isFinished(runOf(state, step.id)))?.phase;
+}
+
 export function timingOf(state: ChangeState, account: string): Timing {
   const timing = state.plan?.timing[account];
   if (!timing) throw new Error(`The plan has no timing for account ${account}`);
@@ -163,6 +206,11 @@ export function isInFlight(run: Run): boolean {
   return run.status === 'sending' || run.status === 'open';
 }
 
+/** The network may be changing under it, or has yet to be found healthy. */
+export function isMoving(run: Run): boolean {
+  return isInFlight(run) || run.status === 'asking' || run.status === 'verifying';
+}
+
 export function isQueued(run: Run): boolean {
   return run.status === 'open' && run.attempt?.openUntil === undefined;
 }
@@ -179,8 +227,7 @@ export function hasWritten(state: ChangeState): boolean {
 export function stepsPastReturn(state: ChangeState): Step[] {
   return stepsWhere(
     state,
-    (run, step) =>
-      step.reversibility === 'irreversible' && (run.landed === true || isInFlight(run)),
+    (run, step) => step.reversibility === 'irreversible' && (run.landed === true || isMoving(run)),
   );
 }
 

@@ -1,7 +1,8 @@
 import type { State } from '../../model/states.ts';
+import { askedSteps } from './manual.ts';
 import { isInFlight, isQueued, isReadable, stepsWhere, type ChangeState } from './state.ts';
 
-/** A stopped change asks for a person only once it can give a true account of what is where. */
+/** A change shows as stopped or held only once it can give a true account of what is where. */
 export function isWindingDown(state: ChangeState): boolean {
   const moving = stepsWhere(
     state,
@@ -20,7 +21,13 @@ export function publicState(state: ChangeState): State {
     if (!isWindingDown(state)) return 'needs-attention';
     return state.stage === 'rolling-back' ? 'rolling-back' : 'running';
   }
+  if (!state.outcome && askedSteps(state).length > 0) return 'awaiting-acknowledgement';
   switch (state.stage) {
+    case 'checking':
+      return 'scheduled';
+    case 'paused':
+    case 'frozen':
+      return isWindingDown(state) ? 'running' : state.stage;
     case 'locking':
       return state.locks.behind?.length ? 'waiting-for-locks' : 'running';
     case 'settling':

@@ -8,7 +8,7 @@ import { formatDuration } from '../../model/duration.ts';
 import type { Step } from '../../model/step.ts';
 import type { Timing } from '../../model/timing.ts';
 import { endsOf, fingerprint, type Outcome, type Reading } from '../../model/work.ts';
-import type { Attempt, Run, Status } from './state.ts';
+import { isFinished, type Attempt, type Run, type Status } from './state.ts';
 
 const MAX_SENDS = 3;
 const MAX_BACKOFF_MS = 30_000;
@@ -23,7 +23,15 @@ export interface Context {
 export type Seen = Reading & { at: number };
 
 export function become(run: Run, status: Status, now: number, note?: string): Run {
-  return { ...run, status, since: now, note, lastReading: undefined, needsPerson: undefined };
+  return {
+    ...run,
+    status,
+    since: now,
+    note,
+    lastReading: undefined,
+    needsPerson: undefined,
+    ailingSince: undefined,
+  };
 }
 
 export function fail(run: Run, now: number, why: string, needsPerson?: Run['needsPerson']): Run {
@@ -61,11 +69,36 @@ export function deadlinesOf(run: Run, step: Step, timing: Timing): number[] {
     case 'verifying':
       return [run.since + statusLag, run.since + statusLag + recovery];
     default:
-      return [];
+      return run.ailingSince === undefined ? [] : [run.ailingSince + statusLag + recovery];
   }
 }
 
+/** Why a finished step has stopped being true, if it has. */
+export function lapseOf(step: Step, run: Run, reading: Reading): string | undefined {
+  if (reading.position !== 'after') return reading.detail ?? conflict(reading);
+  return step.verify ? newProblems(run, reading).join(' ') || undefined : undefined;
+}
+
+export function lapse(run: Run, now: number, why: string): Run {
+  return { ...fail(run, now, `It was done, but does not hold now. ${why}`), lapsed: true };
+}
+
+/** A flap is given as long to pass as a write is given to recover. */
+function whileSoaking(previous: Run, seen: Seen, { step, timing, now }: Context): Run {
+  const run = { ...previous, lastReading: { at: seen.at, fingerprint: fingerprint(seen) } };
+  const why = lapseOf(step, run, seen);
+  if (!why)
+    return run.ailingSince === undefined
+      ? run
+      : { ...run, ailingSince: undefined, note: undefined };
+  const isOverdue = deadlinesOf(run, step, timing).some((at) => seen.at >= at);
+  return isOverdue
+    ? lapse(run, now, why)
+    : { ...run, ailingSince: run.ailingSince ?? seen.at, note: why };
+}
+
 export function afterReading(previous: Run, seen: Seen, context: Context): Run {
+  if (isFinished(previous)) return whileSoaking(previous, seen, context);
   const run: Run = {
     ...previous,
     outputs: seen.outputs ?? previous.outputs,

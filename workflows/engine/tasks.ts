@@ -4,11 +4,27 @@ import { resolve } from '../../model/references.ts';
 import type { ChangeRequest } from '../../model/request.ts';
 import type { Need, Step } from '../../model/step.ts';
 import type { Timing } from '../../model/timing.ts';
-import type { Batch, Review, StepCall, Watch, WatchedCall, Write } from '../../model/work.ts';
+import {
+  batchOf,
+  type Batch,
+  type Review,
+  type StepCall,
+  type Watch,
+  type WatchedCall,
+  type Write,
+} from '../../model/work.ts';
 import { isPinned, stepsToBaseline, stepsToCheck } from './review.ts';
-import { isReadable, runOf, stepsWhere, timingOf, type ChangeState, type Run } from './state.ts';
+import {
+  hasWritten,
+  isReadable,
+  runOf,
+  stepsWhere,
+  timingOf,
+  type ChangeState,
+  type Run,
+} from './state.ts';
 import { deadlinesOf } from './step.ts';
-import { batchOf } from './writes.ts';
+import { isSoaking } from './waits.ts';
 
 /** Half of Temporal's limit on pending activities. */
 const MAX_WATCHES = 1000;
@@ -31,7 +47,7 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
   if (state.stage === 'planning' && !state.stopped) {
     tasks.set(`plan@${state.stageRevision}`, () => ({ type: 'plan', request: state.request }));
   }
-  if (state.stage === 'reviewing' && !state.stopped) {
+  if ((state.stage === 'reviewing' || state.stage === 'checking') && !state.stopped) {
     tasks.set(`review@${state.stageRevision}`, () => reviewTask(state));
   }
 
@@ -46,9 +62,9 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
     }));
   }
 
-  const watched = stepsWhere(
-    state,
-    (run, step) => isWatched(state, run) && isReadable(state, step),
+  const soaking = isSoaking(state) ? stepsToCheck(state).filter(showsHealth) : [];
+  const watched = [...stepsWhere(state, (run) => isWatched(state, run)), ...soaking].filter(
+    (step) => isReadable(state, step),
   );
   for (const steps of groupBy(watched, batchOf).slice(0, MAX_WATCHES)) {
     const revision = Math.max(...steps.map((step) => runOf(state, step.id).revision ?? 0));
@@ -57,6 +73,10 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
     );
   }
   return tasks;
+}
+
+function showsHealth(step: Step): boolean {
+  return step.verify === true || step.action === 'gate';
 }
 
 function isWatched(state: ChangeState, { status }: Run): boolean {
@@ -99,6 +119,7 @@ function callOf(state: ChangeState, step: Step): StepCall {
     after: resolve(step.after, outputsOf),
     receipt,
     outputs,
+    reverses: step.reverses,
     held: mayBeHeld
       ? { sentAt: attempt.sentAt, certainly: attempt.answer === 'queued' }
       : undefined,
@@ -146,7 +167,8 @@ function reviewTask(state: ChangeState): Task {
   const needs = Object.fromEntries(remaining.map((step) => [step.id, step.needs.filter(isBehind)]));
   const review = {
     request: state.request,
-    pinned: { pins: state.plan?.pins ?? [], steps, outputs, needs },
+    pinned: { pins: state.plan?.pins ?? [], hookPins: state.plan?.hookPins, steps, outputs, needs },
+    freshLogin: state.stage === 'checking' || undefined,
     checks: groupBy([...stepsToCheck(state), ...stepsToBaseline(state)], batchOf).map((group) =>
       batchCall(state, group, callOf),
     ),
@@ -154,7 +176,8 @@ function reviewTask(state: ChangeState): Task {
   return { type: 'review', review };
 }
 
-function lockTask({ id, locks, plan }: ChangeState): Task {
+function lockTask(state: ChangeState): Task {
+  const { id, locks, plan } = state;
   const lingers = Object.values(plan?.timing ?? {}).map(
     (timing) => timing.sendWithin + timing.requestTimeout + timing.settle,
   );
@@ -162,6 +185,9 @@ function lockTask({ id, locks, plan }: ChangeState): Task {
     change: id,
     serial: locks.serial,
     keys: locks.keys,
+    yieldTo: locks.yieldTo,
+    // With nothing written, it has nothing to guard while it waits for more.
+    letsGo: state.stage === 'locking' && !hasWritten(state),
     lingerMs: Math.max(0, ...lingers),
   };
   return { type: 'lock', request };

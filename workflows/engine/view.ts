@@ -2,10 +2,14 @@
 import type { Attention, Change, Progress } from '../../model/change.ts';
 import type { Resolution } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
-import { holdingUpRollback, waysOut } from './commands.ts';
-import { failureOf, soakEnd } from './forward.ts';
+import { expiryOf } from './approvals.ts';
+import { failureOf } from './forward.ts';
+import { refusalsOf } from './refusals.ts';
+import { waysOut } from './resolutions.ts';
 import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
 import { publicState } from './status.ts';
+import { waitingFor } from './waiting.ts';
+import { iso } from './words.ts';
 
 export function viewOf(state: ChangeState): Change {
   const shown = publicState(state);
@@ -18,10 +22,17 @@ export function viewOf(state: ChangeState): Change {
     state: shown,
     submittedBy: state.submittedBy,
     submittedAt: iso(state.submittedAt),
-    endedAt: state.endedAt === undefined ? undefined : iso(state.endedAt),
+    endedAt: isoIfAny(state.endedAt),
     request: state.request,
     plan: state.plan,
     difference: state.difference,
+    approvals: state.approvals.map((approval) => ({
+      by: approval.by,
+      at: iso(approval.at),
+      expiresAt: isoIfAny(state.outcome ? undefined : expiryOf(state, approval)),
+    })),
+    confirmBy: isoIfAny(state.confirmBy),
+    refusals: refusalsOf(state),
     progress: stepsOf(state).map((step) => progressOf(step, runOf(state, step.id))),
     waiting: shown === 'needs-attention' ? undefined : waitingFor(state),
     cause: state.cause,
@@ -33,12 +44,8 @@ export function viewOf(state: ChangeState): Change {
   };
 }
 
-function iso(time: number): string {
-  return new Date(time).toISOString();
-}
-
-function inWords(time: number): string {
-  return `${iso(time).slice(0, 19).replace('T', ' ')} UTC`;
+function isoIfAny(time: number | undefined): string | undefined {
+  return time === undefined ? undefined : iso(time);
 }
 
 function progressOf(step: Step, run: Run): Progress {
@@ -47,6 +54,7 @@ function progressOf(step: Step, run: Run): Progress {
     status: statusOf(step, run),
     note: run.note,
     found: run.touched ? (run.found ?? step.before) : undefined,
+    baseline: run.baseline,
     outputs: run.outputs,
     updatedAt: run.since > 0 ? iso(run.since) : undefined,
   };
@@ -61,44 +69,14 @@ function statusOf(step: Step, run: Run): Progress['status'] {
       return isUndo ? 'undone' : 'done';
     case 'failed':
       return isUndo ? 'undo-failed' : 'failed';
+    case 'asking':
+      return 'waiting';
     case 'skipped':
     case 'kept':
       return run.status;
     default:
       if (isQueued(run) || (step.action === 'gate' && run.lastReading)) return 'waiting';
       return isUndo ? 'undoing' : 'running';
-  }
-}
-
-function waitingFor(state: ChangeState): string | undefined {
-  if (state.stopped)
-    return 'Stopping. The writes that have been sent are followed to their end first.';
-  switch (state.stage) {
-    case 'locking':
-      return state.locks.behind?.length
-        ? `Waiting for locks, behind ${state.locks.behind.join(', ')}.`
-        : undefined;
-    case 'scheduled':
-      return `The cutover waits for its window, which opens at ${inWords(state.plan?.window?.opensAt ?? 0)}.`;
-    case 'soaking':
-      return `Soaking until ${inWords(soakEnd(state))}. Health is then read again, and cleanup goes ahead.`;
-    case 'awaiting-confirmation':
-      return 'What remains cannot be undone, so it waits for a confirmation.';
-    case 'reviewing':
-      return 'Looking at the network again before going on.';
-    case 'rolling-back': {
-      const queued = holdingUpRollback(state);
-      return (
-        queued &&
-        `The rollback waits for a decision on "${queued.summary}". If it has been made and the vendor does not show it, run \`netsaga resolve ${state.id} fixed\`.`
-      );
-    }
-    case 'ending':
-      return state.endedAt === undefined
-        ? 'Ending. A write that may yet land must settle first.'
-        : undefined;
-    default:
-      return undefined;
   }
 }
 

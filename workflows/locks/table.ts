@@ -15,8 +15,17 @@ export function withRequest(table: LockTable, request: LockRequest): LockTable {
   if (earlier && earlier.serial >= request.serial) return table;
   const others = table.filter((claim) => claim !== earlier);
   if (request.keys.length === 0) return grant(others);
-  const held = earlier?.held.filter((key) => request.keys.includes(key)) ?? [];
-  return grant([...others, { ...request, held, behind: [] }]);
+  const claim = { ...request, held: [], behind: [] };
+  if (request.yieldTo !== undefined) {
+    const isFavoured = ({ change }: Claim): boolean => change === request.yieldTo;
+    return grant([
+      ...others.filter(isFavoured),
+      claim,
+      ...others.filter((each) => !isFavoured(each)),
+    ]);
+  }
+  const held = request.letsGo ? [] : earlier?.held.filter((key) => request.keys.includes(key));
+  return grant([...others, { ...claim, held: held ?? [] }]);
 }
 
 export function without(table: LockTable, change: string): LockTable {

@@ -1,0 +1,141 @@
+import { describe, expect, it } from '@jest/globals';
+import {
+  cancel,
+  failing,
+  gate,
+  HOUR_MS,
+  move,
+  order,
+  reschedule,
+  window,
+  writes,
+} from './steps.ts';
+import { Toy } from './toy.ts';
+
+const night = { window: window('02:00', '04:00') };
+const chain = [move('a'), { ...move('b'), needs: ['a'] }, { ...move('c'), needs: ['b'] }];
+const hoursOf = (toy: Toy) => toy.sent.map(({ at }) => Math.floor(at / HOUR_MS));
+
+describe('a window', () => {
+  it('is missed at the last safe start, and rescheduling keeps approvals and purchases', () => {
+    const toy = new Toy([order, gate, move('a')], night).approve().run();
+    expect(toy.view.state).toBe('awaiting-reschedule');
+    expect(toy.view.plan?.lastSafeStart).toBe(4 * HOUR_MS - 300);
+    expect(toy.now).toBeLessThan(4 * HOUR_MS);
+
+    toy.facts.set('gate', 'after');
+    expect(toy.refusal(reschedule('01:00', '02:00'))).toContain('already closed');
+    expect(toy.command(reschedule('06:00', '07:00')).run().view.state).toBe('completed');
+    expect([writes(toy), hoursOf(toy)]).toEqual([
+      ['order', 'a'],
+      [0, 6],
+    ]);
+  });
+
+  it('is refused when the cutover and its way back cannot fit in it', () => {
+    const toy = new Toy([{ ...move('a'), takesMs: HOUR_MS / 2 + 1 }], night).approve();
+    expect(toy.refusal(reschedule('06:00', '07:00'))).toContain('too short');
+  });
+
+  it.each([
+    [300, 'rolled-back', ['a', 'undo a']],
+    [100, 'needs-attention', ['a']],
+  ])('with %i ms left after the first step, lets no other start: %s', (left, state, written) => {
+    const toy = new Toy(chain, night).approve();
+    toy.run(() => toy.view.progress[0]?.status === 'done').now = 4 * HOUR_MS - left;
+    expect([toy.run().view.state, writes(toy)]).toEqual([state, written]);
+  });
+
+  it('can be extended in mid-cutover, but moved only once the change is held', () => {
+    const toy = new Toy(chain, night).approve();
+    toy.run(() => toy.sent.length > 0);
+    expect(toy.refusal(reschedule('02:00', '05:00'))).toBeUndefined();
+    expect(toy.refusal(reschedule('06:00', '07:00'))).toContain('Pause it first');
+    toy.command({ type: 'pause' }).command(reschedule('06:00', '07:00'));
+    expect(hoursOf(toy.command({ type: 'resume' }).run())).toEqual([2, 6, 6]);
+  });
+
+  it('has the credentials tried once, shortly before it opens', () => {
+    const toy = new Toy([move('a')], night);
+    const logins: number[] = [];
+    toy.beforeTask = (task) => {
+      if (task.type === 'review' && task.review.freshLogin)
+        logins.push(Math.floor(toy.now / 60_000));
+    };
+    expect([toy.approve().run().view.state, logins]).toEqual(['completed', [110]]);
+  });
+});
+
+describe('a freeze in the calendar', () => {
+  function frozen(opensAt: number) {
+    const toy = new Toy([order, ...chain]);
+    toy.rules.freezes = [{ name: 'Year end', opensAt, closesAt: 5 * HOUR_MS }];
+    return toy.approve();
+  }
+
+  it('lets a change prepare, and holds its cutover until it ends', () => {
+    const toy = frozen(0).runTo('frozen');
+    expect(toy.view.waiting).toContain('Year end');
+    expect(hoursOf(toy.run())).toEqual([0, 5, 5, 5]);
+  });
+
+  it('does not stop a cutover that has started', () => {
+    const toy = frozen(HOUR_MS);
+    toy.run(() => toy.sent.length > 1).now = HOUR_MS;
+    expect(hoursOf(toy.run())).toEqual([0, 0, 1, 1]);
+  });
+
+  it('can be overridden, on the record', () => {
+    const toy = frozen(0).runTo('frozen');
+    toy.command({ type: 'override-freeze', reason: 'An outage' }).run();
+    expect(hoursOf(toy)).toEqual([0, 0, 0, 0]);
+    expect(toy.view.timeline).toContainEqual(
+      expect.objectContaining({ text: expect.stringContaining('Year end'), reason: 'An outage' }),
+    );
+  });
+});
+
+describe('a hold', () => {
+  const freeze = { by: 'admin', reason: 'An incident', since: 'now' };
+  const holds: [string, (toy: Toy) => unknown, (toy: Toy) => unknown][] = [
+    ['paused', (toy) => toy.command({ type: 'pause' }), (toy) => toy.command({ type: 'resume' })],
+    [
+      'frozen',
+      (toy) => toy.answerLocks({ freeze }),
+      (toy) => toy.answerLocks({ freeze: undefined }),
+    ],
+  ];
+
+  describe.each(holds)('%s', (state, hold, release) => {
+    it('lets the current step finish, and looks again before the next', () => {
+      const toy = new Toy(chain).approve();
+      hold(toy.run(() => toy.sent.length > 0));
+      expect(toy.view.state).toBe('running');
+      expect(toy.run().view).toMatchObject({ state, progress: [{ status: 'done' }, {}, {}] });
+      toy.steps = chain.slice(0, 2);
+      release(toy);
+      expect([toy.run().view.difference?.removed, writes(toy)]).toEqual([['c'], ['a']]);
+    });
+
+    it('holds no rollback', () => {
+      const toy = new Toy(chain);
+      toy.mishapFor = failing('b');
+      hold(toy.approve().run(() => toy.state.runs['1/b']?.status === 'sending'));
+      expect([toy.run().view.state, writes(toy)]).toEqual(['rolled-back', ['a', 'b', 'undo a']]);
+    });
+
+    it('holds no timer', () => {
+      const toy = new Toy([move('a'), cancel], { confirmWithin: '10m' });
+      hold(toy.approve().runTo('awaiting-confirmation'));
+      expect(toy.run().view.state).toBe('rolled-back');
+    });
+  });
+
+  it('by a later freeze is not covered by the override of an earlier one', () => {
+    const toy = new Toy(chain);
+    toy.answerLocks({ freeze });
+    toy.approve().run().command({ type: 'override-freeze', reason: 'Urgent' });
+    toy.run(() => toy.sent.length > 0).answerLocks({ freeze: { ...freeze, since: 'later' } });
+    expect([toy.run().view.state, writes(toy)]).toEqual(['frozen', ['a']]);
+  });
+});

@@ -1,0 +1,80 @@
+/** Who has approved the plan, whether that is enough, and for how long. */
+import { canonical } from '../../model/json.ts';
+import type { Difference, Plan } from '../../model/plan.ts';
+import { differenceBetween } from '../../model/planning/difference.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import { addLocks, enter, record, wantLocks } from './edit.ts';
+import { hasWritten, stepsOf, type Approval, type ChangeState } from './state.ts';
+import { isUnderWay } from './window.ts';
+
+const TERMS = ['window', 'soak', 'confirmWithin', 'onFailure'] as const;
+
+export function approversWanted({ plan }: ChangeState): number {
+  return plan?.rules?.approvers ?? 1;
+}
+
+/** Once traffic has been touched, waiting for a new approval would be the greater risk. */
+function isCommitted(state: ChangeState): boolean {
+  const hasCutover = stepsOf(state).some((step) => step.phase === 'cutover');
+  return hasCutover ? state.verifiedAt !== undefined || isUnderWay(state) : hasWritten(state);
+}
+
+export function expiryOf(state: ChangeState, { at }: Approval): number | undefined {
+  const lasts = state.plan?.rules?.approvalLastsMs;
+  return lasts === undefined || isCommitted(state) ? undefined : at + lasts;
+}
+
+/** Drops the approvals that have expired, and says whether the rest will do. */
+function isApproved(state: ChangeState, now: number): boolean {
+  const expired = state.approvals.filter((each) => now >= (expiryOf(state, each) ?? Infinity));
+  for (const { by } of expired) record(state, now, `The approval by ${by} has expired.`);
+  state.approvals = state.approvals.filter((each) => !expired.includes(each));
+  return state.approvals.length >= approversWanted(state);
+}
+
+export function askForApproval(state: ChangeState): void {
+  if (!hasWritten(state)) wantLocks(state, []);
+  enter(state, 'awaiting-approval');
+}
+
+/** An approval can expire, and the policy can tighten, while a change waits. */
+export function hasLostApproval(state: ChangeState, now: number): boolean {
+  return !isCommitted(state) && !isApproved(state, now);
+}
+
+export function awaitApprovals(state: ChangeState, now: number): void {
+  if (!isApproved(state, now)) return;
+  if (approversWanted(state) === 0) {
+    const name = state.plan?.rules?.because.join(', ') ?? '';
+    record(state, now, `Needs no approval, as the standard change "${name}".`);
+  }
+  const locks = stepsOf(state).flatMap((step) => step.locks);
+  // A change with nothing to lock still makes a claim, so that it hears of a freeze.
+  addLocks(state, locks.length > 0 ? locks : [`change/${state.id}`]);
+  state.difference = undefined;
+  state.cleared = undefined;
+  enter(state, 'locking');
+}
+
+/** An amended request keeps its approvals only if it comes to the very same plan. */
+export function carryApprovals(state: ChangeState, plan: Plan): void {
+  const { amended } = state;
+  state.amended = undefined;
+  if (!amended || amended.plan.digest === plan.digest) return;
+  state.approvals = [];
+  const steps = differenceBetween(amended.plan.steps, plan.steps, () => undefined);
+  const terms = changedTerms(amended.request, state.request);
+  const reordered = { was: 'The same steps', now: 'The same steps, in another order' };
+  const changed = steps || terms.length > 0 ? [...(steps?.changed ?? []), ...terms] : [reordered];
+  state.difference = { added: [], removed: [], ...steps, changed };
+}
+
+function changedTerms(was: ChangeRequest, now: ChangeRequest): Difference['changed'] {
+  const describe = (request: ChangeRequest, term: (typeof TERMS)[number]): string => {
+    const value = request[term] ?? 'none';
+    return `${term}: ${typeof value === 'string' ? value : `${value.start} to ${value.end} ${value.timezone ?? ''}`.trim()}`;
+  };
+  return TERMS.filter((term) => canonical(was[term] ?? null) !== canonical(now[term] ?? null)).map(
+    (term) => ({ was: describe(was, term), now: describe(now, term) }),
+  );
+}

@@ -1,0 +1,42 @@
+/** `netsaga freeze` holds every next step. A freeze in the calendar only keeps a cutover from starting. */
+import type { ChangeState } from './state.ts';
+import { inWords } from './words.ts';
+
+export interface Hindrance {
+  /** What an override remembers it by. */
+  id: string;
+  words: string;
+  opensAt: number;
+  closesAt: number;
+  holdsEveryStep: boolean;
+}
+
+/** Those that the change knows of and has not been let through, in force or not. */
+export function freezesOf({ freeze, plan, overridden }: ChangeState): Hindrance[] {
+  const ordered = [freeze ?? []].flat().map(({ by, reason, since }) => ({
+    id: `ordered/${since}`,
+    words: `the freeze that ${by} ordered (${reason})`,
+    opensAt: 0,
+    closesAt: Infinity,
+    holdsEveryStep: true,
+  }));
+  const calendar = (plan?.rules?.freezes ?? []).map(({ name, opensAt, closesAt }) => ({
+    id: `calendar/${name}/${opensAt}`,
+    words: `the freeze "${name}", from ${inWords(opensAt)} to ${inWords(closesAt)}`,
+    opensAt,
+    closesAt,
+    holdsEveryStep: false,
+  }));
+  return [...ordered, ...calendar].filter(({ id }) => !overridden.includes(id));
+}
+
+export function freezeInForce(
+  state: ChangeState,
+  now: number,
+  isCutoverStarting: boolean,
+): Hindrance | undefined {
+  return freezesOf(state).find(
+    ({ opensAt, closesAt, holdsEveryStep }) =>
+      opensAt <= now && now < closesAt && (holdsEveryStep || isCutoverStarting),
+  );
+}

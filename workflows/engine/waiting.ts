@@ -1,0 +1,74 @@
+/** One sentence on what a change as a whole is waiting for. */
+import { approversWanted } from './approvals.ts';
+import { askedSteps } from './manual.ts';
+import { holdingUpRollback } from './resolutions.ts';
+import { runOf, type ChangeState } from './state.ts';
+import { soakEnd } from './waits.ts';
+import { inWords } from './words.ts';
+
+export function waitingFor(state: ChangeState): string | undefined {
+  if (state.stopped)
+    return 'Stopping. The writes that have been sent are followed to their end first.';
+  const sentences = [forPerson(state) ?? forStage(state), forTimer(state)].filter(Boolean);
+  return sentences.length > 0 ? sentences.join(' ') : undefined;
+}
+
+function forPerson(state: ChangeState): string | undefined {
+  const [step] = state.outcome ? [] : askedSteps(state);
+  if (!step) return undefined;
+  if (runOf(state, step.id).direction === 'undo')
+    return `The rollback waits for someone to undo "${step.summary}", and acknowledge that.`;
+  return state.stage === 'rolling-back'
+    ? `The rollback waits to hear whether "${step.summary}" was done. If it was not, acknowledge it as failed.`
+    : `Waiting for someone to do "${step.summary}", and acknowledge it.`;
+}
+
+function forTimer({ confirmBy }: ChangeState): string | undefined {
+  return confirmBy === undefined
+    ? undefined
+    : `The cutover undoes itself at ${inWords(confirmBy)}, unless it is confirmed.`;
+}
+
+function forLocks({ locks: { behind } }: ChangeState): string | undefined {
+  return behind?.length ? `Waiting for locks, behind ${behind.join(', ')}.` : undefined;
+}
+
+function forStage(state: ChangeState): string | undefined {
+  switch (state.stage) {
+    case 'awaiting-approval':
+      return approversWanted(state) > 1
+        ? `It has ${state.approvals.length} of the ${approversWanted(state)} approvals that it needs.`
+        : undefined;
+    case 'locking':
+      return forLocks(state);
+    case 'scheduled':
+    case 'checking':
+      return `The cutover waits for its window, which opens at ${inWords(state.plan?.window?.opensAt ?? 0)}.`;
+    case 'awaiting-reschedule':
+      return `The last safe start was ${inWords(state.plan?.lastSafeStart ?? 0)}. The change keeps its approvals and what it has prepared until it has a new window.`;
+    case 'paused':
+      return `Paused by ${state.pausedBy ?? ''}. It looks at the network again when it is resumed.`;
+    case 'frozen':
+      return `Held by ${state.heldBy ?? ''}.`;
+    case 'soaking':
+      return `Soaking until ${inWords(soakEnd(state))}, with health watched. Cleanup then goes ahead.`;
+    case 'awaiting-confirmation':
+      return forTimer(state)
+        ? undefined
+        : 'What remains cannot be undone, so it waits for a confirmation.';
+    case 'reviewing':
+      return 'Looking at the network again before going on.';
+    case 'rolling-back': {
+      const queued = holdingUpRollback(state);
+      return queued
+        ? `The rollback waits for a decision on "${queued.summary}". If it has been made and the vendor does not show it, run \`netsaga resolve ${state.id} fixed\`.`
+        : forLocks(state);
+    }
+    case 'ending':
+      return state.endedAt === undefined
+        ? 'Ending. A write that may yet land must settle first.'
+        : undefined;
+    default:
+      return undefined;
+  }
+}
