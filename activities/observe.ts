@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Timing } from '../model/timing.ts';
 import { fingerprint, type News, type Unreadable, type Watch } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
 import { reading, TryAgain } from './reading.ts';
@@ -10,7 +11,8 @@ const LONGEST_POLL_MS = 300_000;
 /** Polls a batch until there is something that the engine does not know. One attempt is one poll. */
 export function observe(accounts: Accounts, watch: Watch): Promise<News | Unreadable> {
   return reading(accounts, async (visit) => {
-    const { poll } = accounts.connection(watch.account).timing;
+    const { timing } = accounts.connection(watch.account);
+    const { poll } = timing;
     const pause = watch.notBefore - Date.now();
     if (pause > poll) throw new TryAgain(pause);
     if (pause > 0) await sleep(pause, undefined, { signal: visit.signal });
@@ -22,11 +24,15 @@ export function observe(accounts: Accounts, watch: Watch): Promise<News | Unread
       return seen && (at >= newsFrom || fingerprint(seen) !== known);
     });
     if (hasNews) return { at, readings };
-    throw new TryAgain(nextPollIn(watch, poll, Date.now()));
+    throw new TryAgain(nextPollIn(watch, timing, Date.now()));
   });
 }
 
-export function nextPollIn({ steps, waitingSince }: Watch, poll: number, now: number): number {
-  const byAge = Math.max(poll, Math.min((now - waitingSince) * POLL_FRACTION, LONGEST_POLL_MS));
+export function nextPollIn(
+  { steps, waitingSince }: Watch,
+  { poll, longestPoll = LONGEST_POLL_MS }: Pick<Timing, 'poll' | 'longestPoll'>,
+  now: number,
+): number {
+  const byAge = Math.max(poll, Math.min((now - waitingSince) * POLL_FRACTION, longestPoll));
   return Math.min(byAge, ...steps.map(({ newsFrom = Infinity }) => newsFrom - now));
 }

@@ -10,6 +10,7 @@ export const timingSchema = z.object({
   recovery: z.number().describe('How long a service may take to come back up'),
   patience: z.number().describe('How long to retry passing errors before asking a person'),
   poll: z.number().describe('The shortest time between two reads of one thing'),
+  longestPoll: z.number().optional().describe('The longest, which a long wait backs off to'),
 });
 export type Timing = z.infer<typeof timingSchema>;
 
@@ -25,6 +26,7 @@ export function timingSettings(defaults: Timing): z.ZodType<Timing> {
       recovery: positive.default(defaults.recovery),
       patience: positive.default(defaults.patience),
       poll: positive.default(defaults.poll),
+      longestPoll: positive.optional(),
     })
     .prefault({});
 }

@@ -82,7 +82,7 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
     account,
     config: extra = {},
     freshNamespace,
-    apiPatienceMs: patienceMs,
+    apiPatienceMs: patienceMs = 30_000,
     ...pace
   } = options;
   const namespace = freshNamespace ? await createNamespace() : EMBEDDED_NAMESPACE;

@@ -64,9 +64,10 @@ describe('a change that lasts', () => {
   it('polls a three-week wait a few times an hour, and a new one promptly', () => {
     const watch = { steps: [{}], waitingSince: 0 } as Watch;
     let polls = 0;
-    for (let now = 0; now < 21 * 86_400_000; now += nextPollIn(watch, 2000, now)) polls += 1;
+    for (let now = 0; now < 21 * 86_400_000; now += nextPollIn(watch, { poll: 2000 }, now))
+      polls += 1;
     expect(polls / (21 * 24)).toBeLessThan(13);
-    expect(nextPollIn(watch, 2000, 2000)).toBe(2000);
+    expect(nextPollIn(watch, { poll: 2000 }, 2000)).toBe(2000);
   });
 
   it.concurrent(
