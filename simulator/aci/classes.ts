@@ -129,6 +129,7 @@ const classes: Record<string, ClassModel> = {
     resImedcy: oneOf('lazy', 'immediate', 'pre-provision'),
     classPref: oneOf('encap', 'useg'),
     switchingMode: oneOf('native', 'AVE'),
+    untagged: no,
   }),
   fvRsPathAtt: relation('rspathAtt-[{tDn}]', ['fvAEPg'], ['fabricPathEp'], {
     ...deployment,

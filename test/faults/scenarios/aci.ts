@@ -73,6 +73,7 @@ function onWeb(domain: string, exists = true): Edits {
     resImedcy: 'lazy',
     classPref: 'encap',
     switchingMode: 'native',
+    untagged: 'no',
   };
   return { [`${WEB}/rsdomAtt-[${tDn}]`]: exists ? { ...ours, ...settings, tDn } : null };
 }
