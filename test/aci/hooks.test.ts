@@ -1,5 +1,4 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../client/sdk/index.ts';
 import { planIn, scene } from '../support/scene.ts';
 import { changeOf, epgDn, move, NEW_PORT, OLD_PORT, witness } from './support.ts';
 
@@ -37,29 +36,19 @@ describe('`each` on move-bindings', () => {
     ]);
   });
 
-  const isAsking = (answered: string[]) => (change: Change) =>
-    change.state === 'awaiting-acknowledgement' && asked(change, answered) !== undefined;
-  const asked = ({ plan, progress }: Change, answered: string[]) =>
-    plan?.steps.find(
-      ({ id, action }) =>
-        action === 'manual' &&
-        !answered.includes(id) &&
-        progress.some(({ step, status }) => step === id && status === 'running'),
-    );
-
   it.concurrent(
     'runs the canary through first, and keeps every old binding until the last hook has passed',
     scene({}, async ({ simulator, netsaga, start, until }) => {
       const { aci } = simulator;
       const fabric = witness(simulator);
       const id = await start(changeOf(move({ epgs: ['web', 'app'], each })));
-      const answered: string[] = [];
       const seen = [];
-      while (answered.length < 4) {
-        const step = asked(await until(id, isAsking(answered)), answered)!;
-        seen.push([step.summary, aci.vlansOn(OLD_PORT), aci.vlansOn(NEW_PORT)]);
-        answered.push(step.id);
-        await netsaga.acknowledge(id, { step: step.id });
+      while (seen.length < 4) {
+        const change = await until(id, 'awaiting-acknowledgement');
+        const { step } = change.progress.find(({ status }) => status === 'waiting')!;
+        const { summary } = change.plan!.steps.find((planned) => planned.id === step)!;
+        seen.push([summary, aci.vlansOn(OLD_PORT), aci.vlansOn(NEW_PORT)]);
+        await netsaga.acknowledge(id, { step });
       }
       await until(id, 'completed');
 
