@@ -6,7 +6,7 @@ import type { ChangeInput } from '../../client/sdk/index.ts';
 import { scene, type Scene } from '../support/scene.ts';
 
 function example(name: string): ChangeInput {
-  return parse(readFileSync(`examples/metal-${name}.yaml`, 'utf8'));
+  return parse(readFileSync(`examples/${name}.yaml`, 'utf8'));
 }
 
 function changeTo(network: object): ChangeInput {
@@ -27,14 +27,14 @@ test.concurrent(
     const before = metal.snapshot();
 
     await stage.run(changeTo({ mode: 'hybrid', ports: { eth1: { attach: [1000] } } }), 'completed');
-    await stage.run(example('hybrid'), 'completed');
+    await stage.run(example('metal-hybrid'), 'completed');
     expect(metal.device('db-1')).toMatchObject({
       mode: 'hybrid',
       ports: { eth1: { vlans: [1000, 1001] } },
     });
-    expect((await stage.netsaga.submit(example('hybrid'))).state).toBe('completed');
+    expect((await stage.netsaga.submit(example('metal-hybrid'))).state).toBe('completed');
 
-    await stage.run(example('teardown'), 'completed');
+    await stage.run(changeTo({ mode: 'layer3', ports: { eth1: { detach: 'all' } } }), 'completed');
     expect(callsIn(stage)).toEqual(['disbond', 'assign', 'assign', 'unassign', 'unassign', 'bond']);
     expect(metal.snapshot()).toEqual(before);
     expect(metal.harms).toEqual([]);
@@ -48,7 +48,7 @@ test.concurrent(
     const before = metal.snapshot();
     inject({ match: ({ path }) => path.endsWith('/assign'), skip: 1, fault: 'refused' });
 
-    const { cause } = await stage.run(example('hybrid'), 'rolled-back');
+    const { cause } = await stage.run(example('metal-hybrid'), 'rolled-back');
     expect(cause).toMatch(/"Attach VLAN 100\d to eth1 of db-1" failed.* 422 .*request id/);
     expect(callsIn(stage)).toEqual(['disbond', 'assign', 'assign', 'unassign', 'bond']);
     expect(metal.snapshot()).toEqual(before);
@@ -59,7 +59,7 @@ test.concurrent(
   'attaches nothing until an unbonding that answered 200 has really happened',
   scene({}, async (stage) => {
     stage.simulator.inject({ match: ({ isWrite }) => isWrite, fault: 'ignored' });
-    await stage.run(example('hybrid'), 'completed');
+    await stage.run(example('metal-hybrid'), 'completed');
     expect(callsIn(stage)).toEqual(['disbond', 'disbond', 'assign', 'assign']);
     expect(stage.simulator.metal.harms).toEqual([]);
   }),
@@ -71,7 +71,7 @@ test.concurrent(
     const { metal } = stage.simulator;
     metal.attach('db-2', 'bond0', 1001);
 
-    const { id } = await stage.run(example('replace-vlan'), 'awaiting-confirmation');
+    const { id } = await stage.run(example('combined/metal-replace-vlan'), 'awaiting-confirmation');
     const [first, ...cutover] = callsIn(stage);
     expect([first, cutover.sort()]).toEqual(['POST VLAN', ['assign', 'disbond', 'unassign']]);
     await stage.netsaga.confirm(id);
