@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { ApicApi, whereAny } from '../../activities/providers/aci/api.ts';
-import { Cluster } from '../../activities/providers/aci/client/cluster.ts';
+import { Cluster } from '../../activities/providers/aci/connection/cluster.ts';
 import { Visit } from '../../activities/visit.ts';
 import { aciAccountSchema } from '../../model/providers/aci.ts';
 import { defaultAciWorld } from '../../simulator/aci/index.ts';

@@ -4,7 +4,7 @@ import { VendorError } from '../../errors.ts';
 import { parseReply } from '../../http/replies.ts';
 import type { Answer } from '../../provider.ts';
 import type { Visit } from '../../visit.ts';
-import type { Cluster } from './client/cluster.ts';
+import type { Cluster } from './connection/cluster.ts';
 import { configSchema, type Element, type Mo } from './objects.ts';
 
 export type Query = Record<string, string>;

@@ -1,7 +1,7 @@
 import type { AciAccount, AciOperation } from '../../../model/providers/aci.ts';
 import type { Connection } from '../../provider.ts';
 import { ApicApi } from './api.ts';
-import { Cluster } from './client/cluster.ts';
+import { Cluster } from './connection/cluster.ts';
 import { inventory } from './inventory.ts';
 import { plan } from './planning/index.ts';
 import { kinds } from './steps/index.ts';
