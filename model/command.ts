@@ -17,7 +17,12 @@ export type Command = { by: string; reason?: string } &
     /** Unlike `cancel`, it goes back despite `onFailure: hold` or a closed window. */
     | { type: 'rollback' }
     /** `span` is `windowSpan(window)`: a workflow has no time-zone data. */
-    | { type: 'reschedule'; window: Window; span: { opensAt: number; closesAt: number } }
+    | {
+        type: 'reschedule';
+        window: Window;
+        span: { opensAt: number; closesAt: number };
+        fourEyes?: boolean;
+      }
     /** `step` may be left out while only one manual step waits. */
     | { type: 'acknowledge'; step?: string; failed?: boolean }
     | { type: 'override-freeze'; reason: string }

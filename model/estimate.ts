@@ -31,11 +31,21 @@ export function wayBackOf(steps: Step[], timings: Timings): number {
   return longestPath(steps, timings, true);
 }
 
+/** A step that fails its health check is given time to recover first. One such failure is enough. */
+export function timeToFail(steps: Step[], timings: Timings): number {
+  const waits = steps.map(({ account, action, verify }) => {
+    const { statusLag = 0, recovery = 0 } = timings[account] ?? {};
+    if (action === 'gate') return statusLag + recovery;
+    return verify ? recovery : 0;
+  });
+  return Math.max(0, ...waits);
+}
+
 export function estimateOf(steps: Step[], timings: Timings): Plan['estimate'] {
   const cutover = steps.filter((step) => step.phase === 'cutover');
   if (cutover.length === 0) return undefined;
   return {
-    cutoverMs: longestPath(cutover, timings, false),
+    cutoverMs: longestPath(cutover, timings, false) + timeToFail(cutover, timings),
     rollbackMs: wayBackOf(cutover, timings),
   };
 }

@@ -33,17 +33,27 @@ export function lastLook({ soakMs, confirmWithinMs }: Terms, steps: Step[]): Ste
 }
 
 export function impossibleTerms({ confirmWithinMs }: Terms, steps: Step[]): Blocker[] {
-  const step = steps.find(
-    ({ phase, reversibility }) => phase !== 'cleanup' && reversibility === 'irreversible',
-  );
-  if (confirmWithinMs === undefined || !step) return [];
-  return [
-    {
+  if (confirmWithinMs === undefined) return [];
+  return steps.flatMap((step) => {
+    const why = obstacleToSelfUndo(step);
+    if (!why) return [];
+    return {
       operation: step.operation,
-      problem: `\`confirmWithin\` promises to undo the cutover, but "${step.summary}" cannot be undone.`,
+      problem: `\`confirmWithin\` promises that the cutover undoes itself, but "${step.summary}" ${why}.`,
       advice: 'Remove `confirmWithin`, or make that step a change of its own.',
-    },
-  ];
+    };
+  });
+}
+
+function obstacleToSelfUndo({
+  phase,
+  action,
+  reversibility,
+  instructions,
+}: Step): string | undefined {
+  if (phase !== 'cleanup' && reversibility === 'irreversible') return 'cannot be undone';
+  const needsHands = phase === 'cutover' && action === 'manual' && instructions?.undo !== undefined;
+  return needsHands ? 'must be undone by hand' : undefined;
 }
 
 export function idleTerms({ window, soakMs, confirmWithinMs }: Terms, steps: Step[]): Note[] {

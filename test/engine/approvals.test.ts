@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { cancel, HOUR_MS, move, order, window, writes } from './steps.ts';
+import { cancel, gate, HOUR_MS, move, order, window, writes } from './steps.ts';
 import { Toy } from './toy.ts';
 
 function toyWith(rules: object, settings = {}) {
@@ -40,6 +40,17 @@ describe('approvals', () => {
     expect(toy.approve().run().view).toMatchObject({ state: 'awaiting-approval', approvals: [] });
     expect([Math.floor(toy.now / 60_000), writes(toy)]).toEqual([90, ['order']]);
     expect([toy.approve().run().view.state, writes(toy)]).toEqual(['completed', ['order', 'a']]);
+  });
+
+  it('expire at a gate in the cutover, ahead of its first write', () => {
+    const toy = new Toy([
+      { ...gate, phase: 'cutover' },
+      { ...move('a'), needs: ['gate'] },
+    ]);
+    toy.rules.approvalLastsMs = HOUR_MS;
+    toy.approve().run().now += 2 * HOUR_MS;
+    toy.facts.set('gate', 'after');
+    expect([toy.run().view.state, writes(toy)]).toEqual(['awaiting-approval', []]);
   });
 
   it('do not expire once traffic has moved', () => {

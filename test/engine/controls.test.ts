@@ -33,8 +33,34 @@ describe('confirmWithin', () => {
     expect(timed().command({ type: 'confirm' }).run().view.state).toBe('completed');
     const toy = timed({ soak: '2h' }).command({ type: 'confirm' });
     expect(toy.view).toMatchObject({ state: 'soaking', confirmBy: undefined });
+    expect(toy.refusal({ type: 'confirm' })).toContain('already confirmed');
     expect(toy.run().sent[1]).toMatchObject({ fact: 'cancel' });
     expect(toy.sent[1]!.at).toBeGreaterThan(2 * HOUR_MS);
+  });
+
+  it('runs for a cutover that halts halfway, until someone says to keep it or it goes on', () => {
+    const halted = () => {
+      const toy = new Toy([move('a'), move('b'), cancel], {
+        confirmWithin: '10m',
+        onFailure: 'hold',
+      });
+      toy.mishapFor = failing('b');
+      return toy.approve().runTo('needs-attention');
+    };
+    expect(halted().view.attention?.reasons).toContainEqual(
+      expect.stringContaining('undoes itself'),
+    );
+    expect(writes(halted().run())).toEqual(['a', 'b', 'undo a']);
+
+    const kept = halted().command({ type: 'confirm' }).run();
+    expect(kept.view.state).toBe('needs-attention');
+    kept.mishapFor = () => undefined;
+    kept.command({ type: 'resolve', resolution: 'retry' }).runTo('awaiting-confirmation');
+    expect([kept.view.confirmBy, writes(kept)]).toEqual([expect.any(String), ['a', 'b', 'b']]);
+  });
+
+  it('is a blocker with a cutover step that is undone by hand', () => {
+    expect(new Toy([manual('patch')], { confirmWithin: '10m' }).run().view.state).toBe('refused');
   });
 
   it('is a blocker with an irreversible cutover step', () => {

@@ -20,7 +20,7 @@ describe('a window', () => {
   it('is missed at the last safe start, and rescheduling keeps approvals and purchases', () => {
     const toy = new Toy([order, gate, move('a')], night).approve().run();
     expect(toy.view.state).toBe('awaiting-reschedule');
-    expect(toy.view.plan?.lastSafeStart).toBe(4 * HOUR_MS - 300);
+    expect(toy.view.plan?.lastSafeStart).toBe(4 * HOUR_MS - 500);
     expect(toy.now).toBeLessThan(4 * HOUR_MS);
 
     toy.facts.set('gate', 'after');
@@ -44,6 +44,54 @@ describe('a window', () => {
     const toy = new Toy(chain, night).approve();
     toy.run(() => toy.view.progress[0]?.status === 'done').now = 4 * HOUR_MS - left;
     expect([toy.run().view.state, writes(toy)]).toEqual([state, written]);
+  });
+
+  it.each<[string, (toy: Toy) => void]>([
+    ['a resend', (toy) => (toy.mishapFor = (fact) => (fact === 'b' ? 'lost' : undefined))],
+    [
+      'a step after an irreversible preparation',
+      (toy) => toy.steps.unshift({ ...order, reversibility: 'irreversible' }),
+    ],
+  ])('holds %s that is resumed after its end', (_what, arrange) => {
+    const toy = new Toy([...chain], night);
+    arrange(toy);
+    toy
+      .approve()
+      .run(() => writes(toy).includes('b'))
+      .command({ type: 'pause' })
+      .run().now = 12 * HOUR_MS;
+    const written = writes(toy);
+    expect([toy.command({ type: 'resume' }).run().view.state, writes(toy)]).toEqual([
+      'needs-attention',
+      written,
+    ]);
+  });
+
+  it('keeps room for the confirmation in mid-cutover too', () => {
+    const toy = new Toy(chain, { ...night, confirmWithin: '30m' }).approve();
+    toy.run(() => toy.view.progress[0]?.status === 'done').now = 3.75 * HOUR_MS;
+    expect(writes(toy.run())).toEqual(['a', 'undo a']);
+  });
+
+  it('is seen to be missed by a change that waits for locks', () => {
+    const toy = new Toy(chain, night);
+    toy.answerLocks({ behind: ['other'] });
+    expect(toy.approve().run().view.state).toBe('awaiting-reschedule');
+    toy.command(reschedule('03:00', '07:00')).run(() => true);
+    expect(toy.view.state).toBe('waiting-for-locks');
+  });
+
+  it('needs a new approval to be brought forward, where there are other people to give one', () => {
+    const toy = new Toy(chain, night).approve().runTo('scheduled');
+    expect(toy.command({ ...reschedule('03:00', '05:00'), fourEyes: true }).view.state).toBe(
+      'scheduled',
+    );
+    expect(
+      toy.command({ ...reschedule('00:00', '05:00'), fourEyes: true }).run().view,
+    ).toMatchObject({
+      state: 'awaiting-approval',
+      difference: { changed: [{ now: expect.stringContaining('00:00:00') }] },
+    });
   });
 
   it('can be extended in mid-cutover, but moved only once the change is held', () => {
@@ -83,6 +131,34 @@ describe('a freeze in the calendar', () => {
     const toy = frozen(HOUR_MS);
     toy.run(() => toy.sent.length > 1).now = HOUR_MS;
     expect(hoursOf(toy.run())).toEqual([0, 0, 1, 1]);
+  });
+
+  it('holds the retry of a cutover that has changed nothing', () => {
+    const toy = new Toy(chain, { onFailure: 'hold' });
+    toy.mishapFor = failing('a');
+    toy.approve().run().rules.freezes = [{ name: 'Year end', opensAt: 0, closesAt: HOUR_MS }];
+    toy.command({ type: 'resolve', resolution: 'retry' }).run();
+    expect(hoursOf(toy)).toEqual([0, 1]);
+  });
+
+  it('holds the rest of a cutover that goes on in a new window', () => {
+    const toy = new Toy(chain, night);
+    toy.rules.freezes = [{ name: 'Year end', opensAt: 5 * HOUR_MS, closesAt: 7 * HOUR_MS }];
+    toy
+      .approve()
+      .run(() => toy.sent.length > 0)
+      .command({ type: 'pause' })
+      .run();
+    expect(
+      hoursOf(toy.command(reschedule('06:00', '09:00')).command({ type: 'resume' }).run()),
+    ).toEqual([2, 7, 7]);
+  });
+
+  it('is not waived by the override of an ordered freeze', () => {
+    const toy = frozen(0);
+    toy.answerLocks({ freeze: { by: 'admin', reason: 'An incident', since: 'now' } });
+    toy.runTo('frozen').command({ type: 'override-freeze', reason: 'To order' });
+    expect(hoursOf(toy.run())).toEqual([0, 5, 5, 5]);
   });
 
   it('can be overridden, on the record', () => {
@@ -129,6 +205,31 @@ describe('a hold', () => {
       hold(toy.approve().runTo('awaiting-confirmation'));
       expect(toy.run().view.state).toBe('rolled-back');
     });
+  });
+
+  it('ends in a stop if a gate has shut in mid-cutover', () => {
+    const toy = new Toy([
+      { ...gate, phase: 'cutover' },
+      { ...move('first'), needs: ['gate'] },
+      { ...move('b'), needs: ['first'] },
+    ]);
+    toy.facts.set('gate', 'after');
+    toy
+      .approve()
+      .run(() => toy.sent.length > 0)
+      .command({ type: 'pause' })
+      .run()
+      .facts.delete('gate');
+    expect([toy.command({ type: 'resume' }).run().view.state, writes(toy)]).toEqual([
+      'needs-attention',
+      ['first'],
+    ]);
+  });
+
+  it('does not stop a soak from being watched', () => {
+    const toy = new Toy([move('a'), cancel], { soak: '1h' }).approve().runTo('soaking');
+    toy.command({ type: 'pause' }).problems.set('a after', ['It is down.']);
+    expect(toy.run().view.state).toBe('needs-attention');
   });
 
   it('by a later freeze is not covered by the override of an earlier one', () => {

@@ -189,7 +189,6 @@ describe('the controls', () => {
         id: 'patch',
         title: 'Patch it',
         instructions: 'Move the fibre.',
-        undo: 'Move it back.',
       };
       const request = unconfirmed(changeOf(patch, { ...evacuate, after: ['patch'] }));
       const { id, progress } = await run(

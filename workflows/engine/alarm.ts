@@ -21,6 +21,8 @@ function timesOf(state: ChangeState): Times {
   switch (state.stage) {
     case 'running':
       return [...backoffs, missedFrom(state)];
+    case 'locking':
+      return [...expiries(), missedFrom(state)];
     case 'rolling-back':
       return backoffs;
     case 'ending':

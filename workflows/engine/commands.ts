@@ -2,12 +2,13 @@
 import type { Command } from '../../model/command.ts';
 import type { FinalState } from '../../model/states.ts';
 import { turnBack } from './backward.ts';
+import { confirm } from './confirmation.ts';
 import { end, enter, record, setRun, wantLocks } from './edit.ts';
-import { freezesOf } from './freezes.ts';
+import { freezesInTheWay } from './freezes.ts';
 import { acknowledged, askedSteps } from './manual.ts';
 import { resolve, rollBackNow, startOver } from './resolutions.ts';
 import { hasWritten, runOf, type ChangeState } from './state.ts';
-import { withWindow } from './window.ts';
+import { isUnderWay, withWindow } from './window.ts';
 import { inWords } from './words.ts';
 
 type Of<Type> = Extract<Command, { type: Type }>;
@@ -57,16 +58,13 @@ export function obey(state: ChangeState, command: Command, now: number): void {
       note(
         `Moved the window to ${inWords(command.span.opensAt)} until ${inWords(command.span.closesAt)}.`,
       );
-      state.request = { ...state.request, window: command.window };
-      state.plan &&= withWindow(state.plan, command.span);
-      // A second look that is under way would bring back the old window.
-      state.stageRevision = state.revision;
+      reschedule(state, command);
       break;
     case 'acknowledge':
       acknowledge(state, command, now);
       break;
     case 'override-freeze':
-      for (const { id, words } of freezesOf(state)) {
+      for (const { id, words } of freezesInTheWay(state, now)) {
         note(`Overrode ${words}.`);
         state.overridden = [...state.overridden, id];
       }
@@ -78,11 +76,26 @@ export function obey(state: ChangeState, command: Command, now: number): void {
   }
 }
 
-/** Stopping the timer keeps the cutover. It does not cut a soak short: a second confirmation does. */
-function confirm(state: ChangeState): void {
-  state.confirmed = state.confirmBy === undefined || state.plan?.soakMs === undefined;
-  state.confirmBy = undefined;
-  state.isKept = true;
+/** Nobody approved an earlier start, unless it is to make up for one that was missed. */
+function reschedule(state: ChangeState, { window, span, fourEyes }: Of<'reschedule'>): void {
+  const was = state.plan?.window?.opensAt ?? 0;
+  if (
+    fourEyes &&
+    span.opensAt < was &&
+    state.stage !== 'awaiting-reschedule' &&
+    !isUnderWay(state) &&
+    state.approvals.length > 0
+  ) {
+    const changed = [
+      { was: `window: from ${inWords(was)}`, now: `window: from ${inWords(span.opensAt)}` },
+    ];
+    state.approvals = [];
+    state.difference = { added: [], removed: [], changed };
+  }
+  state.request = { ...state.request, window };
+  state.plan &&= withWindow(state.plan, span);
+  // A second look that is under way would bring back the old window.
+  state.stageRevision = state.revision;
 }
 
 function giveUp(state: ChangeState, now: number, outcome: FinalState, cause: string): void {

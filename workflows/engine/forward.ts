@@ -2,6 +2,7 @@
 import type { Phase } from '../../model/phase.ts';
 import { askForApproval, hasLostApproval } from './approvals.ts';
 import { turnBack } from './backward.ts';
+import { startTimer } from './confirmation.ts';
 import { end, enter, record, setRun, stop } from './edit.ts';
 import { takeTurn } from './manual.ts';
 import {
@@ -53,7 +54,7 @@ function proceed(state: ChangeState, now: number): void {
   notePhase(state, phase, now);
 
   const wait = waitBefore(state, phase, now);
-  if (!isRunning() && hasLostApproval(state, now)) {
+  if ((phase === 'cutover' || !isRunning()) && hasLostApproval(state, now)) {
     askForApproval(state);
   } else if (wait) {
     startWaiting(state, wait, now);
@@ -81,13 +82,12 @@ function notePhase(state: ChangeState, phase: Phase, now: number): void {
   if (state.cleanupDueAt !== undefined) return;
   state.cleanupDueAt = now;
   if (!stepsOf(state).some((step) => step.phase === 'cutover')) return;
+  if (state.verifiedAt === undefined) startTimer(state, now);
   state.verifiedAt = now;
   record(state, now, 'The cutover is verified.');
-  const within = state.plan?.confirmWithinMs;
-  if (within !== undefined && !state.isKept) state.confirmBy ??= now + within;
 }
 
-function startWaiting(state: ChangeState, wait: Stage, now: number): void {
+export function startWaiting(state: ChangeState, wait: Stage, now: number): void {
   state.cleared = undefined;
   state.heldBy = wait === 'frozen' ? holdingFreeze(state, now)?.words : undefined;
   if (state.stage === wait) return;

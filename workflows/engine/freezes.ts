@@ -40,3 +40,13 @@ export function freezeInForce(
       opensAt <= now && now < closesAt && (holdsEveryStep || isCutoverStarting),
   );
 }
+
+/** What one override covers: the ordered freeze, or else those that the cutover would run into. */
+export function freezesInTheWay(state: ChangeState, now: number): Hindrance[] {
+  const all = freezesOf(state);
+  const ordered = all.filter(({ holdsEveryStep }) => holdsEveryStep);
+  const { opensAt, closesAt } = state.plan?.window ?? { opensAt: now, closesAt: now + 1 };
+  return ordered.length > 0
+    ? ordered
+    : all.filter((each) => each.opensAt < closesAt && opensAt < each.closesAt);
+}

@@ -11,11 +11,11 @@ import type { News, Outcome, Reviewed, Unreadable } from '../../model/work.ts';
 import { askForApproval, awaitApprovals, hasLostApproval } from './approvals.ts';
 import { goBackward } from './backward.ts';
 import { obey } from './commands.ts';
+import { obeyTimer, timeHalt } from './confirmation.ts';
 import { addLocks, enter, record, setRun, stop, wantLocks } from './edit.ts';
-import { goForward } from './forward.ts';
+import { goForward, startWaiting } from './forward.ts';
 import { startAsking } from './manual.ts';
 import { refusal } from './refusals.ts';
-import { rollBackNow } from './resolutions.ts';
 import { takePlan, takeReview } from './review.ts';
 import {
   holdsLocks,
@@ -27,6 +27,7 @@ import {
   type Run,
 } from './state.ts';
 import { afterOutcome, afterReading, afterSilence, type Context } from './step.ts';
+import { missedFrom } from './window.ts';
 import { startWrites } from './writes.ts';
 
 export { alarmOf } from './alarm.ts';
@@ -75,9 +76,9 @@ export function begin(submission: Submission, now: number): ChangeState {
 export function next(previous: ChangeState, event: Event, { now, draining }: Moment): ChangeState {
   const state = { ...previous, runs: { ...previous.runs }, revision: previous.revision + 1 };
   takeIn(state, event, now);
-  if (now >= (state.confirmBy ?? Infinity))
-    rollBackNow(state, now, 'Nobody confirmed the cutover in time.');
+  obeyTimer(state, now);
   advance(state, now);
+  timeHalt(state, now);
   const mayWrite = state.stage === 'running' || state.stage === 'rolling-back';
   if (mayWrite && !state.stopped && !state.hasYielded && !draining) {
     startAsking(state, now);
@@ -184,6 +185,8 @@ function awaitLocks(state: ChangeState, now: number): void {
     askForApproval(state);
   } else if (holdsLocks(state)) {
     enter(state, 'reviewing');
+  } else if (now >= (missedFrom(state) ?? Infinity) && state.pausedBy === undefined) {
+    startWaiting(state, 'awaiting-reschedule', now);
   } else if (holdsSome) {
     // Two changes that each hold some locks and wait for more could wait for ever.
     stop(state, now, `The change now needs locks that are held by ${behind.join(', ')}.`);

@@ -1,6 +1,6 @@
 /** Why a change cannot take a command. A refused command changes nothing. */
 import type { Command } from '../../model/command.ts';
-import { freezesOf } from './freezes.ts';
+import { freezesInTheWay, freezesOf } from './freezes.ts';
 import { askedSteps } from './manual.ts';
 import { holdingUpRollback, obstacleTo } from './resolutions.ts';
 import { hasWritten, isMoving, stepsWhere, type ChangeState } from './state.ts';
@@ -15,7 +15,14 @@ type Reason = string | false | undefined;
 const BY_STATE: Record<Type, (state: ChangeState, is: string) => Reason> = {
   approve: (state, is) => !awaitsApproval(state) && `${is}, so there is nothing to approve.`,
   reject: (state, is) => !awaitsApproval(state) && `${is}, so there is nothing to reject.`,
-  confirm: (state, is) => !awaitsConfirmation(state) && `${is}, so there is nothing to confirm.`,
+  confirm: (state, is) => {
+    if (!awaitsConfirmation(state)) return `${is}, so there is nothing to confirm.`;
+    // Two people who both reach for the timer must not end the soak between them.
+    const { confirmWithinMs, soakMs } = state.plan ?? {};
+    const isRepeat =
+      state.confirmBy === undefined && confirmWithinMs !== undefined && soakMs !== undefined;
+    return isRepeat && `Change ${state.id} is already confirmed, and its soak runs to its end.`;
+  },
   amend: (state) =>
     hasWritten(state) &&
     `Change ${state.id} has already written to the network, so it cannot be amended.`,
@@ -78,7 +85,8 @@ function awaitsConfirmation(state: ChangeState): boolean {
 }
 
 function isAtWork(state: ChangeState): boolean {
-  if (stepsWhere(state, isMoving).length > 0) return true;
+  const moving = stepsWhere(state, isMoving);
+  if (moving.some((step) => step.action !== 'manual' || step.phase !== 'prepare')) return true;
   if (state.stopped) return false;
   if (state.stage !== 'running') return ['reviewing', 'rolling-back'].includes(state.stage);
   // Weeks at a gate, such as for a cable, are waiting and not work.
@@ -130,6 +138,10 @@ function refusalByDetail(state: ChangeState, command: Command, now: number): str
       return needsAttention(state) || command.resolution === 'fixed'
         ? obstacleTo(state, command.resolution)
         : `Change ${state.id} is rolling back, and takes only \`fixed\`, for the write that it waits on.`;
+    case 'override-freeze':
+      return freezesInTheWay(state, now).length === 0
+        ? `No freeze is in the way of change ${state.id}.`
+        : undefined;
     case 'reschedule':
       return obstacleToWindow(state, command.span, now);
     case 'acknowledge': {

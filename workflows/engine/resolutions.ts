@@ -12,6 +12,7 @@ import {
   isQueued,
   runOf,
   stepsOf,
+  stepsPastReturn,
   stepsWhere,
   timingOf,
   type ChangeState,
@@ -61,7 +62,10 @@ export function resolve(state: ChangeState, resolution: Resolution, by: string, 
   if (state.stage === 'rolling-back') return;
   state.cause = undefined;
   // The stop may have lasted days, so the change looks again, unless only tidying up is left.
-  const isTidying = isPastNoReturn(state) && !hasIrreversibleAhead(state) && !state.hasYielded;
+  const isTidying =
+    stepsPastReturn(state).some((step) => step.phase === 'cleanup') &&
+    !hasIrreversibleAhead(state) &&
+    !state.hasYielded;
   state.cleared = isTidying ? currentPhase(state) : undefined;
 }
 

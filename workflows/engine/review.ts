@@ -20,6 +20,7 @@ import {
   type Run,
 } from './state.ts';
 import { become, lapse, lapseOf } from './step.ts';
+import { isUnderWay } from './window.ts';
 
 export function takePlan(state: ChangeState, plan: Plan, now: number): void {
   state.plan = plan;
@@ -133,23 +134,25 @@ function clear(state: ChangeState, readings: Record<string, Reading>): void {
   state.cleared = currentPhase(state);
 }
 
-/** Whether any finished step has stopped being true. */
+/** Whether a finished step has stopped being true, such that this look can clear nothing. */
 function reopenLapsed(state: ChangeState, readings: Record<string, Reading>, now: number): boolean {
-  const carriesTraffic = currentPhase(state) === 'cleanup';
+  const carriesTraffic = currentPhase(state) === 'cleanup' || isUnderWay(state);
   let lapsed = false;
   for (const step of stepsOf(state)) {
     const reading = readings[step.id];
     const run = runOf(state, step.id);
     const why = reading && isFinished(run) && lapseOf(step, run, reading);
     if (!why) continue;
-    lapsed = true;
     if (step.action === 'gate' && !carriesTraffic) {
       // Nothing relies on the gate yet, so the change simply waits at it again.
       setRun(state, step.id, become(run, 'pending', now, why));
+      // The rest of the cutover gets no other look than this one.
+      if (step.phase === 'cutover') continue;
       state.cleared = step.phase;
     } else {
       setRun(state, step.id, lapse(run, now, why));
     }
+    lapsed = true;
   }
   return lapsed;
 }

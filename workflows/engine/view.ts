@@ -8,7 +8,7 @@ import { refusalsOf } from './refusals.ts';
 import { waysOut } from './resolutions.ts';
 import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
 import { publicState } from './status.ts';
-import { waitingFor } from './waiting.ts';
+import { forTimer, waitingFor } from './waiting.ts';
 import { iso } from './words.ts';
 
 export function viewOf(state: ChangeState): Change {
@@ -89,6 +89,7 @@ function attentionOf(state: ChangeState): Attention {
     failures,
     Object.values(state.unreadable),
     state.stopped ?? [],
+    forTimer(state) ?? [],
   ].flat();
   return {
     reasons: [...new Set(reasons)],

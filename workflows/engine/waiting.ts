@@ -23,7 +23,7 @@ function forPerson(state: ChangeState): string | undefined {
     : `Waiting for someone to do "${step.summary}", and acknowledge it.`;
 }
 
-function forTimer({ confirmBy }: ChangeState): string | undefined {
+export function forTimer({ confirmBy }: ChangeState): string | undefined {
   return confirmBy === undefined
     ? undefined
     : `The cutover undoes itself at ${inWords(confirmBy)}, unless it is confirmed.`;

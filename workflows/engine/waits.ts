@@ -2,7 +2,7 @@
 import type { Phase } from '../../model/phase.ts';
 import { freezeInForce, type Hindrance } from './freezes.ts';
 import { currentPhase, hasIrreversibleAhead, type ChangeState, type Stage } from './state.ts';
-import { checkDueAt, hasYetToStart, missedFrom } from './window.ts';
+import { checkDueAt, isStarting, missedFrom } from './window.ts';
 
 export function soakEnd(state: ChangeState): number {
   return (state.cleanupDueAt ?? 0) + (state.plan?.soakMs ?? 0);
@@ -19,7 +19,7 @@ export function waitBefore(state: ChangeState, phase: Phase, now: number): Stage
 }
 
 export function holdingFreeze(state: ChangeState, now: number): Hindrance | undefined {
-  return freezeInForce(state, now, currentPhase(state) === 'cutover' && hasYetToStart(state));
+  return freezeInForce(state, now, currentPhase(state) === 'cutover' && isStarting(state));
 }
 
 export function waitBeforeCleanup(state: ChangeState, now: number): Stage | undefined {
@@ -30,7 +30,7 @@ export function waitBeforeCleanup(state: ChangeState, now: number): Stage | unde
 }
 
 /** While it is, the finished steps are watched. */
-export function isSoaking({ stage, stopped, plan }: ChangeState): boolean {
-  const isBeforeCleanup = stage === 'soaking' || stage === 'awaiting-confirmation';
-  return isBeforeCleanup && !stopped && plan?.soakMs !== undefined;
+export function isSoaking({ stage, stopped, plan, cleanupDueAt }: ChangeState): boolean {
+  const isWaiting = ['soaking', 'awaiting-confirmation', 'paused', 'frozen'].includes(stage);
+  return isWaiting && !stopped && cleanupDueAt !== undefined && plan?.soakMs !== undefined;
 }

@@ -1,11 +1,18 @@
 /** What a change's window allows. It holds back the cutover alone, and never a rollback. */
-import { durationOf, lastSafeStart, wayBackOf, windowProblem } from '../../model/estimate.ts';
+import {
+  durationOf,
+  lastSafeStart,
+  timeToFail,
+  wayBackOf,
+  windowProblem,
+} from '../../model/estimate.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Step } from '../../model/step.ts';
 import {
   isFinished,
-  isPastNoReturn,
+  isMoving,
   isWritten,
+  stepsPastReturn,
   stepsWhere,
   type ChangeState,
   type Run,
@@ -17,10 +24,22 @@ function cutoverWhere(state: ChangeState, test: (run: Run, step: Step) => boolea
   return stepsWhere(state, (run, step) => step.phase === 'cutover' && test(run, step));
 }
 
-/** A cutover, or an addition to a verified one, has begun to write. */
+/** A write that was refused, or that settled with no effect, has changed nothing. */
+function hasChangedSince(state: ChangeState, time: number): boolean {
+  const changes = (run: Run): boolean =>
+    (run.landed === true || isMoving(run)) && (run.attempt?.sentAt ?? 0) >= time;
+  return cutoverWhere(state, changes).length > 0;
+}
+
+/** A cutover, or an addition to a verified one, has begun to change the network. */
 export function isUnderWay(state: ChangeState): boolean {
-  const isRecent = (run: Run): boolean => (run.attempt?.sentAt ?? 0) > (state.verifiedAt ?? 0);
-  return cutoverWhere(state, (run) => isWritten(run) && isRecent(run)).length > 0;
+  return hasChangedSince(state, state.verifiedAt === undefined ? 0 : state.verifiedAt + 1);
+}
+
+/** Going on in a new window is a start too. */
+export function isStarting(state: ChangeState): boolean {
+  const opensAt = state.plan?.window?.opensAt ?? 0;
+  return isUnderWay(state) ? !hasChangedSince(state, opensAt) : hasYetToStart(state);
 }
 
 export function hasCutoverLeft(state: ChangeState): boolean {
@@ -57,19 +76,19 @@ export function overrun(
   state: ChangeState,
   now: number,
 ): { step: Step; hasWayBack: boolean } | undefined {
-  const { window, timing } = state.plan ?? {};
+  const { window, timing, confirmWithinMs = 0 } = state.plan ?? {};
+  if (!window || !timing || !isUnderWay(state)) return undefined;
   // With no way back left, stopping would only leave the network half changed for longer.
-  if (!window || !timing || !isUnderWay(state) || isPastNoReturn(state)) return undefined;
-  const isNext = (run: Run): boolean => run.status === 'ready' && run.sends === 0;
+  if (stepsPastReturn(state).some((step) => step.phase === 'cutover')) return undefined;
+  const isNext = (run: Run): boolean => run.status === 'ready';
   const isBehind = (run: Run): boolean => isWritten(run) || run.status === 'done';
   const wayBack = (test: (run: Run) => boolean): number =>
     wayBackOf(cutoverWhere(state, test), timing);
 
   const left = window.closesAt - now;
-  const spare = left - wayBack((run) => isBehind(run) || isNext(run));
-  const [step] = cutoverWhere(
-    state,
-    (run, each) => isNext(run) && durationOf(each, timing) > spare,
+  const spare = left - confirmWithinMs - wayBack((run) => isBehind(run) || isNext(run));
+  const step = cutoverWhere(state, isNext).find(
+    (each) => durationOf(each, timing) + timeToFail([each], timing) > spare,
   );
   return step && { step, hasWayBack: wayBack(isBehind) <= left };
 }

@@ -85,6 +85,6 @@ export function addCommandRoutes(app: App, backend: Backend): void {
 
 /** The route's schema has checked that the details are those of the type. */
 function signed(type: string, details: object | null | undefined, caller: Caller): Command {
-  const fourEyes = type === 'approve' && caller.fourEyes;
+  const fourEyes = ['approve', 'reschedule'].includes(type) && caller.fourEyes;
   return { ...details, type, by: caller.name, ...(fourEyes && { fourEyes }) } as Command;
 }

@@ -1,0 +1,45 @@
+/** `confirmWithin`: the timer that undoes a cutover which nobody has said to keep. */
+import { setRun } from './edit.ts';
+import { rollBackNow } from './resolutions.ts';
+import type { ChangeState, Stage } from './state.ts';
+import { isUnderWay } from './window.ts';
+
+const AT_WORK: Stage[] = ['running', 'settling', 'reviewing'];
+const OVER: Stage[] = ['rolling-back', 'ending', 'ended'];
+
+/** Called as the cutover is first verified. A later second look starts no timer. */
+export function startTimer(state: ChangeState, now: number): void {
+  const within = state.plan?.confirmWithinMs;
+  state.isKept = false;
+  state.confirmBy = within === undefined ? undefined : now + within;
+}
+
+/** A cutover that halts halfway may have cut off whoever would act, so the timer runs then too. */
+export function timeHalt(state: ChangeState, now: number): void {
+  const within = state.plan?.confirmWithinMs;
+  if (within === undefined || state.verifiedAt !== undefined || OVER.includes(state.stage)) return;
+  if (!isUnderWay(state) || (!state.stopped && AT_WORK.includes(state.stage))) {
+    state.confirmBy = undefined;
+    state.isKept = false;
+  } else if (!state.isKept) {
+    state.confirmBy ??= now + within;
+  }
+}
+
+/** Stopping the timer keeps the cutover. It never cuts a soak short. */
+export function confirm(state: ChangeState): void {
+  const isForTimerAlone =
+    state.confirmBy !== undefined &&
+    (state.cleanupDueAt === undefined || state.plan?.soakMs !== undefined);
+  state.confirmed = !isForTimerAlone;
+  state.confirmBy = undefined;
+  state.isKept = true;
+}
+
+export function obeyTimer(state: ChangeState, now: number): void {
+  if (now < (state.confirmBy ?? Infinity)) return;
+  // Only a person can say that an order in doubt does not exist.
+  const doubts = Object.entries(state.runs).filter(([, run]) => run.needsPerson === 'doubt');
+  rollBackNow(state, now, 'Nobody confirmed the cutover in time.');
+  for (const [id, run] of doubts) setRun(state, id, run);
+}
