@@ -11,6 +11,7 @@ import {
   defineUpdate,
   isCancellation,
   setHandler,
+  sleep,
   upsertMemo,
   upsertSearchAttributes,
   workflowInfo,
@@ -84,7 +85,8 @@ class Driver {
         await continueAsNew<typeof change>(this.state);
       }
       this.reconcile(tasks);
-      await this.awaitNews();
+      // Tested only once all of a workflow task's events are in, so each task reconciles once.
+      await condition(() => this.hasNews);
     }
   }
 
@@ -107,37 +109,39 @@ class Driver {
     upsertSearchAttributes([{ key: stateAttribute, value }]);
   }
 
+  /** The alarm is kept like a task, so it is not set anew each time that something happens. */
   private reconcile(tasks: Map<string, () => Task>): void {
+    const wanted = new Map<string, () => Promise<Event>>();
+    for (const [key, describe] of tasks) wanted.set(key, () => perform(describe()));
+    const alarm = alarmOf(this.state, Date.now());
+    if (alarm !== undefined) wanted.set(`alarm@${alarm}`, () => tickAt(alarm));
+
     for (const [key, scope] of this.running) {
-      if (tasks.has(key)) continue;
+      if (wanted.has(key)) continue;
       this.running.delete(key);
       scope.cancel();
     }
-    for (const [key, describe] of tasks) {
-      if (!this.running.has(key)) void this.start(key, describe());
-    }
+    for (const [key, work] of wanted) if (!this.running.has(key)) void this.start(key, work);
   }
 
-  private async start(key: string, task: Task): Promise<void> {
+  private async start(key: string, work: () => Promise<Event>): Promise<void> {
     const scope = new CancellationScope();
     this.running.set(key, scope);
     try {
-      const event = await scope.run(() => perform(task));
+      const event = await scope.run(work);
       if (this.running.get(key) !== scope) return;
       this.running.delete(key);
       // Another event of the same workflow task may have overtaken it.
-      if (tasksOf(this.state).has(key)) this.tell(event);
+      if (event.type === 'tick' || tasksOf(this.state).has(key)) this.tell(event);
     } catch (error) {
       if (!isCancellation(error)) throw error;
     }
   }
+}
 
-  private async awaitNews(): Promise<void> {
-    const alarm = alarmOf(this.state, Date.now());
-    const hasNews = (): boolean => this.hasNews;
-    if (alarm === undefined) await condition(hasNews);
-    else if (!(await condition(hasNews, alarm - Date.now()))) this.tell({ type: 'tick' });
-  }
+async function tickAt(time: number): Promise<Event> {
+  await sleep(time - Date.now());
+  return { type: 'tick' };
 }
 
 function isHistoryFull(): boolean {

@@ -273,6 +273,17 @@ describe('the ways out', () => {
     expect(Date.parse(toy.view.endedAt!)).toBeGreaterThan(toy.landed[0]!.at);
   });
 
+  it('says once that a batch of steps failed alike', () => {
+    const toy = new Toy(
+      [...'abcde'].map((id) => ({ id, batch: 'all', writeBatch: 5 })),
+      { onFailure: 'hold' },
+    );
+    toy.mishapFor = () => 'refused';
+    const { reasons } = toy.approve().run().view.attention!;
+    expect(reasons.filter((reason) => reason.includes('4 more steps'))).toHaveLength(1);
+    expect(reasons.join()).not.toContain('"e"');
+  });
+
   it('asks, and does not roll back, when the vendor throttles for too long', () => {
     const toy = new Toy([move('a'), move('b')]);
     toy.mishapFor = (fact) => (fact === 'b' ? 'throttled' : undefined);

@@ -1,6 +1,6 @@
 import { expiryOf } from './approvals.ts';
 import { freezesOf } from './freezes.ts';
-import type { ChangeState } from './state.ts';
+import { isInFlight, type ChangeState } from './state.ts';
 import { soakEnd } from './waits.ts';
 import { checkDueAt, missedFrom } from './window.ts';
 
@@ -26,7 +26,7 @@ function timesOf(state: ChangeState): Times {
     case 'rolling-back':
       return backoffs;
     case 'ending':
-      return runs.map((run) => run.attempt?.openUntil);
+      return runs.filter(isInFlight).map((run) => run.attempt?.openUntil);
     case 'soaking':
       return [soakEnd(state)];
     case 'scheduled':

@@ -13,6 +13,7 @@ import {
   type WatchedCall,
   type Write,
 } from '../../model/work.ts';
+import { groupBy, type Group } from './groups.ts';
 import { isPinned, stepsToBaseline, stepsToCheck } from './review.ts';
 import {
   hasWritten,
@@ -84,18 +85,6 @@ function isWatched(state: ChangeState, { status }: Run): boolean {
   if (status === 'open') return true;
   if (state.stage === 'ending') return false;
   return status === 'verifying' || (status === 'looking' && !state.stopped);
-}
-
-type Group = [Step, ...Step[]];
-
-function groupBy(steps: Step[], keyOf: (step: Step) => unknown): Group[] {
-  const groups = new Map<unknown, Group>();
-  for (const step of steps) {
-    const group = groups.get(keyOf(step));
-    if (group) group.push(step);
-    else groups.set(keyOf(step), [step]);
-  }
-  return [...groups.values()];
 }
 
 function batchCall<Call extends StepCall>(

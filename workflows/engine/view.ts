@@ -4,12 +4,15 @@ import type { Resolution } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import { expiryOf } from './approvals.ts';
 import { failureOf } from './forward.ts';
+import { groupBy } from './groups.ts';
 import { refusalsOf } from './refusals.ts';
 import { waysOut } from './resolutions.ts';
 import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
 import { publicState } from './status.ts';
 import { forTimer, waitingFor } from './waiting.ts';
 import { iso } from './words.ts';
+
+const MAX_LIKE_FAILURES = 3;
 
 export function viewOf(state: ChangeState): Change {
   const shown = publicState(state);
@@ -81,12 +84,9 @@ function statusOf(step: Step, run: Run): Progress['status'] {
 }
 
 function attentionOf(state: ChangeState): Attention {
-  const failures = stepsWhere(state, (run) => run.status === 'failed').map((step) =>
-    failureOf(state, step),
-  );
   const reasons = [
     state.cause ?? [],
-    failures,
+    failuresOf(state),
     Object.values(state.unreadable),
     state.stopped ?? [],
     forTimer(state) ?? [],
@@ -98,6 +98,16 @@ function attentionOf(state: ChangeState): Attention {
       effect: effectOf(state, resolution),
     })),
   };
+}
+
+/** One refusal can fail a whole batch, and is then said once. */
+function failuresOf(state: ChangeState): string[] {
+  const failed = stepsWhere(state, (run) => run.status === 'failed');
+  return groupBy(failed, (step) => runOf(state, step.id).note).flatMap((steps) =>
+    steps.length <= MAX_LIKE_FAILURES
+      ? steps.map((step) => failureOf(state, step))
+      : `${failureOf(state, steps[0])} ${steps.length - 1} more steps failed in the same way.`,
+  );
 }
 
 function effectOf(state: ChangeState, resolution: Resolution): string {
