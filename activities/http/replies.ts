@@ -12,7 +12,7 @@ export function isSuccess({ status }: HttpReply): boolean {
 }
 
 /** Undefined for a body that is not JSON, such as a proxy's error page. */
-export function jsonOf({ text }: HttpReply): unknown {
+export function jsonOf({ text }: Pick<HttpReply, 'text'>): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -44,4 +44,8 @@ export function quote(words: string, secrets: (string | undefined)[]): string {
     words,
   );
   return hidden.replace(/\s+/g, ' ').trim().slice(0, MAX_QUOTE);
+}
+
+export function holdsSecret(text: string, secrets: string[]): boolean {
+  return secrets.some((secret) => secret.length >= MIN_SECRET_LENGTH && text.includes(secret));
 }

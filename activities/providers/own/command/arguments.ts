@@ -1,0 +1,23 @@
+/** How a change's words become a program's arguments, and stay data. */
+import { PARAMETER, type Command } from '../../../../model/providers/own-accounts.ts';
+
+/** Nothing that means anything to a shell, since `ssh` hands its arguments to one at the far end. */
+const PLAIN = String.raw`\w[\w.:/@+-]*`;
+
+/** Why each of these may not be given to the command. `value` is one of them. */
+export function objectionsTo(command: Command, given: Record<string, string>): string[] {
+  return Object.entries(given).flatMap(([name, text]) => {
+    const said = `${name} ${JSON.stringify(text)}`;
+    if (text.startsWith('-')) return `${said} starts with a dash, and could be taken for an option`;
+    const pattern = Object.hasOwn(command.allow, name) ? command.allow[name] : undefined;
+    if (new RegExp(`^(?:${pattern ?? PLAIN})$`).test(text)) return [];
+    return pattern === undefined
+      ? `${said} is not one plain word, and the command's \`allow\` has no pattern for it`
+      : `${said} does not match ${pattern}`;
+  });
+}
+
+/** One pass, so that nothing in a parameter is expanded in its turn. */
+export function argumentsOf(program: string[], given: Record<string, string>): string[] {
+  return program.map((word) => word.replace(PARAMETER, (_, name: string) => given[name] ?? ''));
+}

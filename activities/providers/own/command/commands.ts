@@ -1,0 +1,133 @@
+/** One account's programs: when they may start, and what their endings mean. */
+import { stripVTControlCharacters } from 'node:util';
+import pLimit from 'p-limit';
+import { formatDuration } from '../../../../model/duration.ts';
+import type { Command, CommandAccount } from '../../../../model/providers/own-accounts.ts';
+import { MAX_VALUE_LENGTH } from '../../../../model/providers/own.ts';
+import { VendorError, type ErrorClass } from '../../../errors.ts';
+import { holdsSecret, quote } from '../../../http/replies.ts';
+import type { Visit } from '../../../visit.ts';
+import { argumentsOf, objectionsTo } from './arguments.ts';
+import { run, type Ending } from './process.ts';
+
+/** A router has only a few terminal lines. One more is kept for the write. */
+const READS_AT_ONCE = 3;
+const LINES_QUOTED = 3;
+
+/** From sysexits.h. */
+const EX_TEMPFAIL = 75;
+const EX_NOPERM = 77;
+/** From here up: `timeout` (124), a shell whose child was killed (128 and more), and `ssh` (255). */
+const FIRST_CUT_OFF = 124;
+
+type Role = 'observe' | 'apply' | 'undo';
+
+export interface Invocation {
+  name: string;
+  params: Record<string, string>;
+}
+
+export class Commands {
+  private readonly reads = pLimit(READS_AT_ONCE);
+  private readonly running = new Set<AbortController>();
+  /** By line, since a key has several and a message quotes only the last few. */
+  private readonly secrets: string[];
+
+  constructor(
+    private readonly accountName: string,
+    readonly account: CommandAccount,
+  ) {
+    this.secrets = Object.values(account.env).flatMap((value) => value.split(/\r?\n/));
+  }
+
+  named(name: string): Command | undefined {
+    return Object.hasOwn(this.account.commands, name) ? this.account.commands[name] : undefined;
+  }
+
+  async observe(invocation: Invocation, visit: Visit): Promise<string> {
+    const { stdout } = await this.reads(() => this.run('observe', invocation, visit));
+    const value = stdout.text.trim();
+    const who = this.describe('observe', invocation);
+    if (stdout.isCut || value.length > MAX_VALUE_LENGTH || !/^\P{Cc}+$/u.test(value))
+      throw new VendorError('passing', `${who} must print one short line, and did not.`);
+    if (holdsSecret(value, this.secrets))
+      throw new VendorError('denied', `${who} printed part of its env, which no plan may hold.`);
+    return value;
+  }
+
+  async write(
+    role: Exclude<Role, 'observe'>,
+    { name, params }: Invocation,
+    value: string,
+    visit: Visit,
+  ): Promise<void> {
+    await this.run(role, { name, params: { ...params, value } }, visit);
+  }
+
+  close(): Promise<void> {
+    for (const program of this.running) program.abort();
+    return Promise.resolve();
+  }
+
+  private async run(role: Role, invocation: Invocation, visit: Visit): Promise<Ending> {
+    const who = this.describe(role, invocation);
+    const words = this.wordsFor(role, invocation);
+    const isWrite = role !== 'observe';
+    if (visit.signal.aborted || (isWrite && Date.now() > visit.sendBy))
+      throw new VendorError('passing', `${who} was not started, since its time had passed.`);
+
+    const { env, directory, timing } = this.account;
+    const { PATH, HOME, LANG } = process.env;
+    const program = new AbortController();
+    this.running.add(program);
+    const ending = await run(words, {
+      env: { PATH, HOME, LANG, ...env },
+      cwd: directory,
+      timeoutMs: timing.requestTimeout,
+      // A write that has started is safer finished than cut off halfway.
+      signal: isWrite ? program.signal : AbortSignal.any([program.signal, visit.signal]),
+    })
+      .catch((error: unknown) => {
+        const { code = 'unknown' } = error as NodeJS.ErrnoException;
+        const advice = "check its path, and the account's directory";
+        throw new VendorError('denied', `${who} could not be started (${code}): ${advice}.`);
+      })
+      .finally(() => this.running.delete(program));
+    if (ending.code === 0) return ending;
+    throw new VendorError(classOf(ending, isWrite), `${who} ${this.accountOf(ending)}.`);
+  }
+
+  /** The config may have changed since the plan was made, and has the last word. */
+  private wordsFor(role: Role, invocation: Invocation): string[] {
+    const { name, params } = invocation;
+    const who = this.describe(role, invocation);
+    const command = this.named(name);
+    const program = command?.[role];
+    if (!program) throw new VendorError('denied', `${who} is not in the worker's config.`);
+    const [objection] = [
+      ...command.params.filter((key) => !Object.hasOwn(params, key)).map((key) => `it needs ${key}`),
+      ...objectionsTo(command, params),
+    ];
+    if (objection) throw new VendorError('denied', `${who} cannot be run: ${objection}.`);
+    return argumentsOf(program, params);
+  }
+
+  private describe(role: Role, { name }: Invocation): string {
+    return `The ${role} program of "${name}" (account "${this.accountName}")`;
+  }
+
+  private accountOf({ code, hasTimedOut, stdout, stderr }: Ending): string {
+    const killed = hasTimedOut
+      ? `was killed after ${formatDuration(this.account.timing.requestTimeout)}`
+      : 'was killed';
+    const lines = stripVTControlCharacters(stderr.text.trim() || stdout.text.trim()).split('\n');
+    const said = quote(lines.slice(-LINES_QUOTED).join('\n'), this.secrets);
+    return `${code === null ? killed : `exited with ${code}`}${said && `: "${said}"`}`;
+  }
+}
+
+function classOf({ code }: Ending, isWrite: boolean): ErrorClass {
+  if (code === EX_NOPERM) return 'denied';
+  if (!isWrite || code === EX_TEMPFAIL) return 'passing';
+  return code === null || code >= FIRST_CUT_OFF ? 'unknown' : 'refused';
+}

@@ -1,0 +1,27 @@
+import type { Resource } from '../../../../model/inventory.ts';
+import type { Command, CommandAccount } from '../../../../model/providers/own-accounts.ts';
+import type { RunCommand } from '../../../../model/providers/own.ts';
+import type { Connection } from '../../../provider.ts';
+import { planSettings } from '../settings.ts';
+import { Commands } from './commands.ts';
+import { settingOf } from './planning.ts';
+import { commandValue, KIND } from './step.ts';
+
+export function connectCommand(name: string, account: CommandAccount): Connection<RunCommand> {
+  const commands = new Commands(name, account);
+  return {
+    timing: account.timing,
+    open: (visit) => ({
+      plan: (drafts) =>
+        planSettings(drafts.flatMap((draft) => settingOf(draft, commands, visit) ?? [])),
+      inventory: () => Promise.resolve(Object.entries(account.commands).map(resourceOf)),
+      kinds: { [KIND]: commandValue(commands, visit) },
+    }),
+    close: () => commands.close(),
+  };
+}
+
+function resourceOf([name, { params, undo }]: [string, Command]): Resource {
+  const status = undo ? 'reversible' : 'irreversible';
+  return { type: 'command', name, id: name, status, detail: `takes ${[...params, 'value'].join(', ')}` };
+}

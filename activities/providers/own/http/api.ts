@@ -1,0 +1,135 @@
+/** Any JSON API, of which a change can reach only what lies under the account's URL. */
+import { unescape } from 'node:querystring';
+import { canonical, type Json } from '../../../../model/json.ts';
+import type { HttpAccount } from '../../../../model/providers/own-accounts.ts';
+import { MAX_VALUE_LENGTH } from '../../../../model/providers/own.ts';
+import { VendorError } from '../../../errors.ts';
+import { HttpClient } from '../../../http/client.ts';
+import type { HttpReply, HttpRequest } from '../../../http/exchange.ts';
+import { classOf, holdsSecret, isSuccess, jsonOf, quote } from '../../../http/replies.ts';
+import type { Visit } from '../../../visit.ts';
+import { headersFor, secretsOf, trustOf } from '../access.ts';
+import { valueAt } from '../pointer.ts';
+import { follow } from '../redirects.ts';
+import type { Value } from '../settings.ts';
+
+/** RESTCONF's error tags for a datastore that someone else holds just now. */
+const BUSY = /"(lock-denied|in-use)"/;
+
+export class JsonApi {
+  private readonly vendor: string;
+  private readonly base: string;
+  private readonly secrets: string[];
+  private http?: HttpClient;
+
+  constructor(
+    name: string,
+    private readonly account: HttpAccount,
+  ) {
+    this.vendor = `The API of account "${name}"`;
+    this.base = new URL(account.url).href.replace(/\/+$/, '');
+    this.secrets = secretsOf(account);
+  }
+
+  /** Undefined for a path that could lead anywhere else. */
+  urlOf(path: string): URL | undefined {
+    const url = URL.parse(this.base + path);
+    return url && !climbs(path) && this.holds(url) ? url : undefined;
+  }
+
+  async read(path: string, pointer: string, visit: Visit): Promise<Value> {
+    const document = await visit.once(`${this.vendor} ${path}`, () => this.get(path, visit));
+    const found = valueAt(document, pointer);
+    if (found === undefined) return null;
+    const value = canonical(found);
+    const flaw = this.flawIn(found, value);
+    if (flaw) throw new VendorError('denied', `${this.vendor} has a value at ${path} that ${flaw}.`);
+    return value;
+  }
+
+  /** A redirect is a refusal: the request that was approved is the only one that is sent. */
+  async write(
+    { method, path, body }: Pick<HttpRequest, 'method' | 'body'> & { path: string },
+    visit: Visit,
+  ): Promise<void> {
+    const reply = await this.send({ method, url: this.locate(path), body }, visit);
+    if (!isSuccess(reply)) throw this.failure(reply, method, path);
+  }
+
+  async close(): Promise<void> {
+    await this.http?.close();
+  }
+
+  private async get(path: string, visit: Visit): Promise<Json | undefined> {
+    const reply = await follow(
+      this.locate(path),
+      (url) => this.holds(url),
+      (url) => this.send({ method: 'GET', url }, visit),
+    );
+    if (typeof reply === 'string') {
+      const where = reply === 'endless' ? 'without end' : `to somewhere outside ${this.base}`;
+      throw new VendorError('denied', `${this.vendor} redirects GET ${path} ${where}.`);
+    }
+    if (reply.status === 404 || reply.status === 204) return undefined;
+    if (!isSuccess(reply)) throw this.failure(reply, 'GET', path);
+    const document = jsonOf(reply) as Json | undefined;
+    if (document !== undefined) return document;
+    throw new VendorError('passing', `${this.vendor} did not answer GET ${path} with JSON.`);
+  }
+
+  private flawIn(found: Json, value: string): string | undefined {
+    if (holdsSecret(value, this.secrets)) return "holds the account's secret, which no plan may";
+    if (value.length > MAX_VALUE_LENGTH)
+      return `is over ${MAX_VALUE_LENGTH} characters: point at a smaller part of it`;
+    return isInexact(found) ? 'holds a number too large to be put back exactly' : undefined;
+  }
+
+  private holds({ href, pathname }: URL): boolean {
+    return href.startsWith(`${this.base}/`) && !climbs(pathname);
+  }
+
+  private locate(path: string): URL {
+    const url = this.urlOf(path);
+    if (url) return url;
+    throw new VendorError('denied', `${this.vendor} does not hold the path ${path}.`);
+  }
+
+  /** Connects on first use, so that a missing CA file stops this account and not the worker. */
+  private send(request: Omit<HttpRequest, 'headers'>, visit: Visit): Promise<HttpReply> {
+    const { vendor, account } = this;
+    this.http ??= new HttpClient({
+      vendor,
+      requestsPerSecond: account.requestsPerSecond,
+      timeoutMs: account.timing.requestTimeout,
+      tls: trustOf(vendor, account.caFile),
+    });
+    const headers = {
+      ...(request.body !== undefined && { 'content-type': 'application/json' }),
+      ...headersFor(account),
+    };
+    return this.http.send({ ...request, headers, isWrite: request.method !== 'GET' }, visit);
+  }
+
+  private failure(reply: HttpReply, method: string, path: string): VendorError {
+    const { status, text } = reply;
+    const isBusy = status === 409 && BUSY.test(text);
+    const errorClass = isBusy ? 'passing' : classOf(reply, method !== 'GET');
+    const said = status < 400 ? '(a redirect)' : `"${quote(text, this.secrets)}"`;
+    const advice = errorClass === 'denied' ? ': check its credentials' : '';
+    const message = `${this.vendor} answered ${method} ${path} with ${status} ${said}${advice}.`;
+    return new VendorError(errorClass, message, { status });
+  }
+}
+
+/** Servers differ in how often they decode, and in whether `\` and `;` end a segment. */
+function climbs(path: string): boolean {
+  const [route = ''] = path.split('?');
+  const decoded = unescape(route);
+  if (/(^|[/\\])\.\.?\s*([/\\;#]|$)/.test(route)) return true;
+  return decoded !== route && climbs(decoded.replaceAll('?', '/'));
+}
+
+function isInexact(value: Json | undefined): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(isInexact);
+}

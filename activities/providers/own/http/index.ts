@@ -1,0 +1,20 @@
+import type { HttpAccount } from '../../../../model/providers/own-accounts.ts';
+import type { HttpSet } from '../../../../model/providers/own.ts';
+import type { Connection } from '../../../provider.ts';
+import { planSettings } from '../settings.ts';
+import { JsonApi } from './api.ts';
+import { settingOf } from './planning.ts';
+import { httpValue, KIND } from './step.ts';
+
+export function connectHttp(name: string, account: HttpAccount): Connection<HttpSet> {
+  const api = new JsonApi(name, account);
+  return {
+    timing: account.timing,
+    open: (visit) => ({
+      plan: (drafts) => planSettings(drafts.flatMap((draft) => settingOf(draft, api, visit) ?? [])),
+      inventory: () => Promise.resolve([]),
+      kinds: { [KIND]: httpValue(api, visit) },
+    }),
+    close: () => api.close(),
+  };
+}

@@ -1,0 +1,124 @@
+/** From an `http.set` operation to the requests that read, write and remove its value. */
+import { canonical } from '../../../../model/json.ts';
+import type { Draft } from '../../../../model/planning/draft.ts';
+import { fill } from '../../../../model/planning/placeholders.ts';
+import type { HttpSet } from '../../../../model/providers/own.ts';
+import { jsonOf } from '../../../http/replies.ts';
+import type { Visit } from '../../../visit.ts';
+import { escapeKey, keysOf } from '../pointer.ts';
+import { shown, type Setting, type Value } from '../settings.ts';
+import type { JsonApi } from './api.ts';
+import { KIND, requestFor, type Subject, type Template } from './step.ts';
+
+/** The value brings its own quotes, so a pair around its place is taken as part of the place. */
+const PLACE = /"\{\{\s*value\s*\}\}"|\{\{\s*value\s*\}\}/;
+
+type Type = NonNullable<HttpSet['type']>;
+
+export function settingOf(draft: Draft<HttpSet>, api: JsonApi, visit: Visit): Setting | undefined {
+  const subject = subjectOf(draft);
+  const { path, pointer, write, remove } = subject;
+  for (const each of new Set([path, write.path, remove?.path ?? path])) {
+    if (!api.urlOf(each))
+      draft.block(`The path ${each} could lead outside the account's URL.`, 'Write it in full.');
+  }
+  const typed = draft.operation.value && fill(draft.operation.value, draft);
+  if (draft.blockers.length > 0) return undefined;
+
+  const label = `${pointer ? `${pointer} of ` : ''}${path}`;
+  const words = (value: Value): string => {
+    const request = requestFor(subject, value);
+    const body = request.body === undefined ? '' : ` with ${request.body}`;
+    return `Send ${request.method} ${api.urlOf(request.path)?.href ?? ''}${body}`;
+  };
+  return {
+    draft,
+    fact: `${path}#${pointer}`,
+    label,
+    read: () => api.read(path, pointer, visit),
+    wanted(before) {
+      if (typed === undefined) return null;
+      if (before !== null || remove) return encode(draft, typed, before);
+      draft.block(
+        `Account "${draft.account}" has nothing at ${label}.`,
+        'Check `path` and `pointer`. To create the value, give `remove`, so that it can be undone.',
+      );
+      return undefined;
+    },
+    describe(before, after) {
+      const sent = requestFor(subject, after);
+      const isUsual = sent.method === 'PATCH' && sent.path === path;
+      const by = isUsual ? '' : `, by ${sent.method} ${sent.path}`;
+      return {
+        kind: KIND,
+        summary: `Set ${label} on ${draft.account} from ${shown(before)} to ${shown(after)}${by}`,
+        subject,
+        locks: [`http/${api.urlOf(path)?.href ?? ''}`],
+        instructions: { do: words(after), undo: words(before) },
+      };
+    },
+  };
+}
+
+function subjectOf(draft: Draft<HttpSet>): Subject {
+  const { write = {}, remove, ...read } = draft.operation;
+  const path = fill(read.path, draft, encodeURIComponent);
+  const pointer = fill(read.pointer ?? '', draft, escapeKey);
+  const templateOf = (given: NonNullable<typeof remove>): Template => ({
+    method: given.method,
+    path: given.path === undefined ? path : fill(given.path, draft, encodeURIComponent),
+    body: given.body?.split(PLACE).map((part) => fill(part, draft, inJsonText)),
+  });
+
+  const writing = templateOf({ ...write, method: write.method ?? 'PATCH' });
+  writing.body ??= bodyAround(draft, pointer);
+  const removing = remove && templateOf(remove);
+  if (writing.body.length === 1)
+    draft.block('`write.body` has no {{value}}, so an undo could not put the old value back.');
+  if ((removing?.body?.length ?? 1) > 1) draft.block('`remove.body` has no {{value}} to use.');
+  for (const [name, template] of Object.entries({ write: writing, remove: removing })) {
+    if (template?.body && jsonOf({ text: template.body.join('null') }) === undefined)
+      draft.block(`\`${name}.body\` is not JSON.`);
+  }
+  return { path, pointer, write: writing, remove: removing };
+}
+
+function inJsonText(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
+
+function bodyAround(draft: Draft, pointer: string): string[] {
+  const keys = keysOf(pointer);
+  if (keys.some((key) => /^\d+$/.test(key)))
+    draft.block(`The pointer ${pointer} may go through a list.`, 'Give `write.body`.');
+  return [keys.map((key) => `{${JSON.stringify(key)}:`).join(''), '}'.repeat(keys.length)];
+}
+
+/** A change file holds only text, so the type comes from `type` or from the value that is there. */
+function encode(draft: Draft<HttpSet>, typed: string, before: Value): string | undefined {
+  const literal = jsonOf({ text: typed });
+  const old = jsonOf({ text: before ?? 'null' });
+  const type = draft.operation.type ?? (old === null ? undefined : typeOf(old));
+  if (type === 'text' || (type === undefined && literal === undefined)) return canonical(typed);
+  if (literal !== undefined && (type === 'json' || type === typeOf(literal))) {
+    if (typeof literal !== 'number' || Math.abs(literal) <= Number.MAX_SAFE_INTEGER)
+      return canonical(literal);
+    draft.block(`The number ${typed} is too large to be sent exactly.`);
+  } else if (type === undefined) {
+    draft.block(
+      `The value ${typed} may or may not be text, and there is no old value to go by.`,
+      `Give \`type: text\` or \`type: ${typeOf(literal)}\`.`,
+    );
+  } else {
+    const expected = { number: 'a number', boolean: 'true or false', json: 'JSON' }[type];
+    const advice = `It is ${shown(before)} before this step. To change its type, give \`type\`.`;
+    draft.block(`The value "${typed}" is not ${expected}.`, draft.operation.type ? undefined : advice);
+  }
+  return undefined;
+}
+
+function typeOf(value: unknown): Type {
+  if (typeof value === 'string') return 'text';
+  if (typeof value === 'number') return 'number';
+  return typeof value === 'boolean' ? 'boolean' : 'json';
+}
