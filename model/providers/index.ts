@@ -1,12 +1,20 @@
 import { z } from 'zod';
+import { aciAccountSchema, aciOperations } from './aci.ts';
 import { manualSchema, revertSchema } from './builtin.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
+import { metalAccountSchema, metalOperations } from './metal.ts';
 
-export const accountSchema = z.discriminatedUnion('provider', [megaportAccountSchema]);
+export const accountSchema = z.discriminatedUnion('provider', [
+  megaportAccountSchema,
+  metalAccountSchema,
+  aciAccountSchema,
+]);
 export type Account = z.infer<typeof accountSchema>;
 
 export const operationSchema = z.discriminatedUnion('kind', [
   ...megaportOperations,
+  ...metalOperations,
+  ...aciOperations,
   manualSchema,
   revertSchema,
 ]);
