@@ -64,7 +64,7 @@ async function planWith(
   const carriers = new Set(drafts.filter(carriesHooks).map(({ account }) => account));
   const first = drafts.filter(({ account }) => carriers.has(account));
   await fillIn(accounts, first, visit);
-  const hooks = first.flatMap((draft) =>
+  const hooks = inSequence(first).flatMap((draft) =>
     hooksOf(draft).map(({ hook, around }) => draftOf(hook, draft.index, around)),
   );
   const others = drafts.filter(({ account }) => !carriers.has(account));

@@ -33,7 +33,7 @@ const optionsSchema = z.strictObject({
 export type SimulatorOptions = z.input<typeof optionsSchema>;
 
 export interface SimulatorConfig {
-  accounts: Record<keyof VendorControls, Record<string, unknown>>;
+  accounts: Record<keyof VendorControls | 'probes', Record<string, unknown>>;
 }
 
 export interface Simulator extends VendorControls {
@@ -79,8 +79,11 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     url: server.url,
     requests: log.entries,
     config: () => ({
-      accounts: fromEachVendor((vendor) =>
-        vendor.account(server.url, timingFor(pace), pace),
+      accounts: Object.fromEntries(
+        Object.entries<Vendor>(vendors).flatMap(([name, vendor]) => [
+          [name, vendor.account(server.url, timingFor(pace), pace)],
+          ...Object.entries(vendor.moreAccounts?.(server.url, timingFor(pace)) ?? {}),
+        ]),
       ) as SimulatorConfig['accounts'],
     }),
     idle: () => scheduler.idle(),

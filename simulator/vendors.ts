@@ -3,6 +3,12 @@ import type { Vendor, VendorContext } from './core/vendor.ts';
 import { createMegaport, defaultMegaportWorld, megaportWorldSchema } from './megaport/index.ts';
 import type { MegaportControls } from './megaport/index.ts';
 import {
+  createRouter,
+  defaultRouterWorld,
+  routerWorldSchema,
+  type Router,
+} from './router/index.ts';
+import {
   createMetal,
   defaultMetalWorld,
   metalWorldSchema,
@@ -13,6 +19,7 @@ import { createAci, defaultAciWorld, aciWorldSchema, type AciControls } from './
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
   megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
+  router: routerWorldSchema.prefault(defaultRouterWorld),
   metal: metalWorldSchema.prefault(defaultMetalWorld),
   aci: aciWorldSchema.prefault(defaultAciWorld),
 });
@@ -23,6 +30,7 @@ export type WorldInput = z.input<typeof worldSchema>;
 /** Each vendor's true state and the means to change it, by the vendor's key in the world. */
 export interface VendorControls {
   megaport: MegaportControls;
+  router: Router;
   metal: MetalControls;
   aci: AciControls;
 }
@@ -31,8 +39,13 @@ export function createVendors(
   world: World,
   context: VendorContext,
 ): { [Name in keyof VendorControls]: Vendor<VendorControls[Name]> } {
+  const megaport = createMegaport(world.megaport, context);
   return {
-    megaport: createMegaport(world.megaport, context),
+    megaport,
+    router: createRouter(world.router, context, (name) => {
+      const service = megaport.controls.snapshot().services.find((each) => each.name === name);
+      return service && { up: service.up, ports: service.ends.map((end) => end.portUid).join() };
+    }),
     metal: createMetal(world.metal, context),
     aci: createAci(world.aci, context),
   };

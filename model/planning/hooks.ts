@@ -84,22 +84,25 @@ function isBefore({ before }: Chain, step: string): boolean {
 /** By the id of the move. Each hook's steps are also fitted, in `steps`, to where they now stand. */
 function chainsOf(steps: Map<string, Step>, hooks: Draft[]): Map<string, Chain> {
   const chains = new Map<string, Chain>();
-  for (const [index, hook] of hooks.entries()) {
+  for (const hook of hooks) {
     const move = hook.around && steps.get(hook.around.step.id);
     if (!hook.around || !move) continue;
-    const { side } = hook.around;
-    // A later hook may well end what a check saw, so only the last one is read again.
-    const isLast = side === 'after' && hooks[index + 1]?.around?.step.id !== move.id;
     const stage = [...new Set(idsOf([...hook.begun, ...hook.steps]))].flatMap((id) => {
       const step = steps.get(id);
-      if (!step) return [];
-      const once = step.action === 'gate' ? !isLast : step.once;
-      return { ...step, phase: move.phase, place: undefined, group: undefined, once };
+      return step ? { ...step, phase: move.phase, place: undefined, group: undefined } : [];
     });
     for (const step of stage) steps.set(step.id, step);
     const chain = chains.get(move.id) ?? { move, before: [], after: [] };
-    if (stage.length > 0) chain[side].push(stage);
+    if (stage.length > 0) chain[hook.around.side].push(stage);
     chains.set(move.id, chain);
   }
+  for (const step of [...chains.values()].flatMap(closingChecksOf))
+    steps.set(step.id, { ...step, once: false });
   return chains;
+}
+
+/** A later write may well end what a check saw, so only those that none follows must go on holding. */
+function closingChecksOf({ after }: Chain): Step[] {
+  const steps = after.flat();
+  return steps.slice(steps.findLastIndex(({ action }) => action !== 'gate') + 1);
 }

@@ -3,11 +3,14 @@ import { aciAccountSchema, aciOperations } from './aci.ts';
 import { manualSchema, revertSchema } from './builtin.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
 import { metalAccountSchema, metalOperations } from './metal.ts';
+import { ownAccounts } from './own-accounts.ts';
+import { ownOperations } from './own.ts';
 
 export const accountSchema = z.discriminatedUnion('provider', [
   megaportAccountSchema,
   metalAccountSchema,
   aciAccountSchema,
+  ...ownAccounts,
 ]);
 export type Account = z.infer<typeof accountSchema>;
 
@@ -16,6 +19,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   ...metalOperations,
   ...aciOperations,
   manualSchema,
+  ...ownOperations,
   revertSchema,
 ]);
 export type Operation = z.infer<typeof operationSchema>;

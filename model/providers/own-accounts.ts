@@ -40,13 +40,15 @@ export type Credentials = z.infer<typeof credentialsSchema>;
 
 const caFile = text(4096).optional().describe('PEM certificates to trust, in place of the usual');
 
+/** Plans and locks show it. */
+const baseUrl = httpUrl.refine(
+  (url) => !/[?#@]/.test(url),
+  'Expected a URL with no query, user name or password',
+);
+
 export const httpAccountSchema = credentialsSchema.safeExtend({
   provider: z.literal('http'),
-  // Plans and locks show this URL.
-  url: httpUrl.refine(
-    (url) => !/[?#@]/.test(url),
-    'Expected a URL with no query, user name or password',
-  ),
+  url: baseUrl,
   caFile,
   requestsPerSecond: integer(1, 10_000).default(10),
   timing: timingSettings(TIMING),
@@ -123,6 +125,7 @@ const hostRule = scalar(
 export const checkAccountSchema = z.strictObject({
   provider: z.literal('check'),
   allow: z.array(hostRule).default([]).describe('The only hosts that a probe may reach'),
+  url: baseUrl.optional().describe("What a check's `url` is added to, if it starts with /"),
   credentials: keyed(
     (key) => /^http/.test(key) && URL.parse(key)?.origin === key,
     'an origin such as https://edge-1.example.net, with no path or default port,',

@@ -95,7 +95,8 @@ const checkHttp = z
   })
   .refine(({ url }) => !/^[^/]*\/\/[^/?#]*@/.test(url), {
     path: ['url'],
-    message: "A change file is recorded, so put the password under `credentials` in the worker's config",
+    message:
+      "A change file is recorded, so put the password under `credentials` in the worker's config",
   })
   .refine(
     ({ atLeast = -Infinity, atMost = Infinity }) => atLeast <= atMost,

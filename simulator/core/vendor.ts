@@ -60,6 +60,8 @@ export interface Vendor<Controls = unknown> {
   errorReply: (fault: ErrorFault) => Reply;
   /** This vendor's entry under `accounts` in netsaga's config. */
   account: (url: string, timing: Timing, pace: Pace) => Record<string, unknown>;
+  /** Further entries, by name. */
+  moreAccounts?: (url: string, timing: Timing) => Record<string, Record<string, unknown>>;
 }
 
 export interface VendorContext {

@@ -9,7 +9,7 @@ import { Netsaga } from '../../client/sdk/index.ts';
 import { configSchema } from '../../model/config.ts';
 import type { LockRequest } from '../../model/locks.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
-import { startSimulator, type Simulator, type WorldInput } from '../../simulator/index.ts';
+import { startSimulator, type Simulator } from '../../simulator/index.ts';
 import { dataConverter } from '../../worker/codec.ts';
 import { connect } from '../../worker/connection.ts';
 import { EMBEDDED_NAMESPACE } from '../../worker/embedded/server.ts';
@@ -17,6 +17,7 @@ import type { Lifetime } from '../../worker/lifetime.ts';
 import { createLogger } from '../../worker/log.ts';
 import { installRuntime } from '../../worker/runtime.ts';
 import { temporalAddress, workflowCode } from '../support/temporal.ts';
+import type { Scenario } from './scenario.ts';
 
 const SETTLE_MS = 150;
 const POLL = '100ms';
@@ -26,7 +27,7 @@ export interface Rig {
   temporal: Client;
   taskQueue: string;
   /** A simulator for this change alone, with vendor clients that have yet to log in. */
-  simulate(lifetime: Lifetime, change: string, world: WorldInput): Promise<Simulator>;
+  simulate(lifetime: Lifetime, change: string, scenario: Scenario): Promise<Simulator>;
 }
 
 /** Every simulator makes the same ids, so each run's locks are kept apart from the others'. */
@@ -62,9 +63,10 @@ export async function startRig(lifetime: Lifetime): Promise<Rig> {
     netsaga: new Netsaga({ url, token }),
     temporal,
     taskQueue,
-    async simulate(run, change, world) {
+    async simulate(run, change, { world, vendor }) {
       const simulator = run.add(await startSimulator({ world, settleMs: SETTLE_MS }));
-      const accounts = Object.entries(simulator.config().accounts).map(([name, account]) => [
+      const all = { ...simulator.config().accounts, ...vendor.accounts?.(simulator) };
+      const accounts = Object.entries(all).map(([name, account]) => [
         name,
         { ...account, timing: { ...(account.timing as object), poll: POLL } },
       ]);

@@ -47,7 +47,7 @@ export async function run(rig: Rig, trial: Trial): Promise<Evidence> {
 async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidence> {
   const { scenario, strike } = trial;
   const id = randomUUID();
-  const simulator = await rig.simulate(lifetime, id, scenario.world);
+  const simulator = await rig.simulate(lifetime, id, scenario);
   const truth = scenario.vendor.truthOf(simulator);
   const before = truth.facts();
   const lastChange = lifetime.add(watchFacts(truth));

@@ -27,6 +27,8 @@ export interface Truth {
 export interface Vendor {
   /** Called before the change is submitted. */
   truthOf(simulator: Simulator): Truth;
+  /** Accounts that the simulator's config does not have. */
+  accounts?(simulator: Simulator): Record<string, Record<string, unknown>>;
   isLogin?: Matcher;
   /** A read that asks whether a write would be accepted, so that a refusal is an answer. */
   isValidation?: Matcher;

@@ -12,7 +12,9 @@ export function headersFor({ headers = {}, username, password }: Credentials = {
   return {
     accept: 'application/json',
     ...(username !== undefined && { authorization: `Basic ${basic}` }),
-    ...Object.fromEntries(Object.entries(headers).map(([key, value]) => [key.toLowerCase(), value])),
+    ...Object.fromEntries(
+      Object.entries(headers).map(([key, value]) => [key.toLowerCase(), value]),
+    ),
   };
 }
 

@@ -33,7 +33,10 @@ export function shown(value: Value): string {
   return value ?? 'absent';
 }
 
-export function readingOf(seen: Value, { before, after }: Record<'before' | 'after', Value>): Reading {
+export function readingOf(
+  seen: Value,
+  { before, after }: Record<'before' | 'after', Value>,
+): Reading {
   if (seen === after) return { position: 'after' };
   return { position: seen === before ? 'before' : 'else', detail: `It is ${shown(seen)}.` };
 }
@@ -57,7 +60,11 @@ async function planChain(chain: Setting[]): Promise<void> {
     const { draft, fact, label } = setting;
     const after = before === undefined ? undefined : setting.wanted(before);
     if (before === undefined || after === undefined) return;
-    if (after === before) {
+    if (after === before && lastStep) {
+      // Whatever waits for this operation counts on the value being there.
+      const needs = [{ step: lastStep, why: 'that step sets the same value' }];
+      draft.milestone('same', phaseOf(draft), `${label} is ${shown(after)}`, needs);
+    } else if (after === before) {
       draft.inform(`${label} needs no step: it is ${shown(after)} already.`);
     } else if (previous && isUnordered(previous.draft, draft)) {
       draft.block(

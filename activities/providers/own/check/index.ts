@@ -22,7 +22,13 @@ export function connectCheck(name: string, account: CheckAccount): Connection<Ch
       },
       inventory: () =>
         Promise.resolve(
-          account.allow.map((id) => ({ type: 'host', name: id, id, status: 'allowed', detail: '' })),
+          account.allow.map((id) => ({
+            type: 'host',
+            name: id,
+            id,
+            status: 'allowed',
+            detail: '',
+          })),
         ),
       kinds,
     }),

@@ -4,6 +4,7 @@ import type { Json } from '../../../../model/json.ts';
 import type { Draft, StepSpec } from '../../../../model/planning/draft.ts';
 import { fill } from '../../../../model/planning/placeholders.ts';
 import type { Check } from '../../../../model/providers/own.ts';
+import { climbs } from '../paths.ts';
 import { escapeKey } from '../pointer.ts';
 import { phaseOf } from '../settings.ts';
 import { endpointOf, formatEndpoint, type Endpoint } from './allowlist.ts';
@@ -21,7 +22,9 @@ interface Probe {
 export function planCheck(draft: Draft<Check>, prober: Prober): void {
   const { operation } = draft;
   const probe =
-    operation.kind === 'check.tcp' ? tcpProbe(draft, operation) : httpProbe(draft, operation);
+    operation.kind === 'check.tcp'
+      ? tcpProbe(draft, operation)
+      : httpProbe(draft, operation, prober.account.url);
   if (!probe) return;
   if (!prober.allows(probe.endpoint)) {
     draft.block(
@@ -72,11 +75,23 @@ function tcpProbe(draft: Draft, check: Extract<Check, { kind: 'check.tcp' }>): P
   return { endpoint, subject: endpoint, claim: `${formatEndpoint(endpoint)} accepts a connection` };
 }
 
-function httpProbe(draft: Draft, check: Extract<Check, { kind: 'check.http' }>): Probe | undefined {
-  const url = URL.parse(fill(check.url, draft, encodeURIComponent));
+function httpProbe(
+  draft: Draft,
+  check: Extract<Check, { kind: 'check.http' }>,
+  base = '',
+): Probe | undefined {
+  const typed = fill(check.url, draft, encodeURIComponent);
+  const url = URL.parse(typed.startsWith('/') ? base.replace(/\/+$/, '') + typed : typed);
   const endpoint = url && endpointOf(url);
   if (!endpoint) {
-    draft.block('`url` must be an http or https URL, with no user name or password.');
+    draft.block(
+      '`url` must be an http or https URL, with no user name or password.',
+      `A path will do if account "${draft.account}" has a \`url\`.`,
+    );
+    return undefined;
+  }
+  if (climbs(typed)) {
+    draft.block(`The URL ${typed} has a dot segment, so it would probe something else.`);
     return undefined;
   }
   const subject = {

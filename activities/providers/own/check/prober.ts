@@ -20,7 +20,7 @@ export class Prober {
 
   constructor(
     private readonly name: string,
-    private readonly account: CheckAccount,
+    readonly account: CheckAccount,
   ) {}
 
   allows(endpoint: Endpoint | undefined): boolean {
@@ -61,7 +61,8 @@ export class Prober {
         ? this.get(url)
         : follow(url, mayGo, (next) => this.get(next)));
       if (reply === 'endless') return 'It redirects without end.';
-      if (reply === 'forbidden') return "It redirects to a host that the worker's config does not allow.";
+      if (reply === 'forbidden')
+        return "It redirects to a host that the worker's config does not allow.";
       return shortfallOf(subject, reply);
     } catch (error) {
       if (!(error instanceof ExchangeError)) throw error;

@@ -105,7 +105,9 @@ export class Commands {
     const program = command?.[role];
     if (!program) throw new VendorError('denied', `${who} is not in the worker's config.`);
     const [objection] = [
-      ...command.params.filter((key) => !Object.hasOwn(params, key)).map((key) => `it needs ${key}`),
+      ...command.params
+        .filter((key) => !Object.hasOwn(params, key))
+        .map((key) => `it needs ${key}`),
       ...objectionsTo(command, params),
     ];
     if (objection) throw new VendorError('denied', `${who} cannot be run: ${objection}.`);

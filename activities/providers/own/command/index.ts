@@ -23,5 +23,11 @@ export function connectCommand(name: string, account: CommandAccount): Connectio
 
 function resourceOf([name, { params, undo }]: [string, Command]): Resource {
   const status = undo ? 'reversible' : 'irreversible';
-  return { type: 'command', name, id: name, status, detail: `takes ${[...params, 'value'].join(', ')}` };
+  return {
+    type: 'command',
+    name,
+    id: name,
+    status,
+    detail: `takes ${[...params, 'value'].join(', ')}`,
+  };
 }

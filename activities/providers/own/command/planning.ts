@@ -71,11 +71,15 @@ function problemsWith(command: Command, params: Record<string, string>, value: s
   const given = Object.keys(params);
   const takes = `It takes: ${declared.join(', ') || 'none'}`;
   return [
-    ...given.flatMap((key) => (declared.includes(key) ? [] : `it has no parameter "${key}". ${takes}`)),
+    ...given.flatMap((key) =>
+      declared.includes(key) ? [] : `it has no parameter "${key}". ${takes}`,
+    ),
     ...declared.flatMap((key) => (given.includes(key) ? [] : `it needs "${key}" under \`params\``)),
     ...objectionsTo(command, { ...params, value }),
     ...(['observe', 'apply', 'undo'] as const).flatMap((role) =>
-      canStart(command[role]) ? [] : `its ${role} program is missing on the worker, or not executable`,
+      canStart(command[role])
+        ? []
+        : `its ${role} program is missing on the worker, or not executable`,
     ),
   ];
 }

@@ -32,7 +32,12 @@ export function run([file = '', ...args]: string[], launch: Launch): Promise<End
   const { env, cwd, timeoutMs, signal } = launch;
   return new Promise((resolve, reject) => {
     // In a group of its own, so that what it starts ends with it, and Ctrl-C does not reach it.
-    const child = spawn(file, args, { env, cwd, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(file, args, {
+      env,
+      cwd,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     child.on('error', reject);
     const { pid } = child;
     if (pid === undefined) return;

@@ -1,5 +1,4 @@
 /** Any JSON API, of which a change can reach only what lies under the account's URL. */
-import { unescape } from 'node:querystring';
 import { canonical, type Json } from '../../../../model/json.ts';
 import type { HttpAccount } from '../../../../model/providers/own-accounts.ts';
 import { MAX_VALUE_LENGTH } from '../../../../model/providers/own.ts';
@@ -9,6 +8,7 @@ import type { HttpReply, HttpRequest } from '../../../http/exchange.ts';
 import { classOf, holdsSecret, isSuccess, jsonOf, quote } from '../../../http/replies.ts';
 import type { Visit } from '../../../visit.ts';
 import { headersFor, secretsOf, trustOf } from '../access.ts';
+import { climbs } from '../paths.ts';
 import { valueAt } from '../pointer.ts';
 import { follow } from '../redirects.ts';
 import type { Value } from '../settings.ts';
@@ -43,7 +43,8 @@ export class JsonApi {
     if (found === undefined) return null;
     const value = canonical(found);
     const flaw = this.flawIn(found, value);
-    if (flaw) throw new VendorError('denied', `${this.vendor} has a value at ${path} that ${flaw}.`);
+    if (flaw)
+      throw new VendorError('denied', `${this.vendor} has a value at ${path} that ${flaw}.`);
     return value;
   }
 
@@ -119,14 +120,6 @@ export class JsonApi {
     const message = `${this.vendor} answered ${method} ${path} with ${status} ${said}${advice}.`;
     return new VendorError(errorClass, message, { status });
   }
-}
-
-/** Servers differ in how often they decode, and in whether `\` and `;` end a segment. */
-function climbs(path: string): boolean {
-  const [route = ''] = path.split('?');
-  const decoded = unescape(route);
-  if (/(^|[/\\])\.\.?\s*([/\\;#]|$)/.test(route)) return true;
-  return decoded !== route && climbs(decoded.replaceAll('?', '/'));
 }
 
 function isInexact(value: Json | undefined): boolean {

@@ -112,7 +112,10 @@ function encode(draft: Draft<HttpSet>, typed: string, before: Value): string | u
   } else {
     const expected = { number: 'a number', boolean: 'true or false', json: 'JSON' }[type];
     const advice = `It is ${shown(before)} before this step. To change its type, give \`type\`.`;
-    draft.block(`The value "${typed}" is not ${expected}.`, draft.operation.type ? undefined : advice);
+    draft.block(
+      `The value "${typed}" is not ${expected}.`,
+      draft.operation.type ? undefined : advice,
+    );
   }
   return undefined;
 }

@@ -1,0 +1,121 @@
+import { expect, test } from '@jest/globals';
+import type { Plan } from '../../model/plan.ts';
+import type { WorldInput } from '../../simulator/index.ts';
+import { bench, established, set } from './support.ts';
+
+const EACH = '{{service.name}}';
+
+function worldOf(...names: string[]): { world: WorldInput } {
+  const vxcs = names.map((name, index) => ({
+    name,
+    a: { port: 'edge', vlan: 101 + index },
+    b: { port: 'far', vlan: 201 + index },
+  }));
+  const ports = [{ name: 'edge' }, { name: 'core' }, { name: 'far' }];
+  const peers = [...names, 'shared'].map((name) => ({ name }));
+  return { world: { megaport: { ports, vxcs }, router: { peers } } };
+}
+
+const evacuate = (each: object, more: object = {}) => ({
+  kind: 'megaport.evacuate',
+  from: 'edge',
+  to: 'core',
+  each,
+  ...more,
+});
+const manual = (title: string) => ({ kind: 'manual', title, instructions: 'Do.', undo: 'Undo.' });
+
+/** Whether the step whose summary matches `later` waits, however indirectly, for `earlier`. */
+function waits({ steps, blockers }: Plan, later: RegExp, earlier: RegExp): boolean {
+  expect(blockers).toEqual([]);
+  const [from, to] = [later, earlier].map((pattern) => {
+    const found = steps.filter(({ summary }) => pattern.test(summary));
+    expect(found).toHaveLength(1);
+    return found[0]!.id;
+  });
+  const reaches = (id?: string): boolean =>
+    steps.find((step) => step.id === id)!.needs.some(({ step }) => step === to || reaches(step));
+  return reaches(from);
+}
+
+const around = { before: [manual(`Drain ${EACH}`)], after: [manual(`Restore ${EACH}`)] };
+
+test(
+  'the canary finishes its hooks before the others are drained, and those overlap',
+  bench(worldOf('a', 'b', 'c'), async ({ plan }) => {
+    const planned = await plan(evacuate(around));
+    expect(waits(planned, /^Move .*"b"/, /^Drain b/)).toBe(true);
+    expect(waits(planned, /^Restore b/, /^Move .*"b"/)).toBe(true);
+    expect(waits(planned, /^Drain b/, /^Restore a/)).toBe(true);
+    expect(waits(planned, /^Drain c/, /^Drain b/)).toBe(false);
+  }),
+);
+
+test(
+  'a wave is drained only once the one before it is restored',
+  bench(worldOf('a', 'b', 'c'), async ({ plan }) => {
+    const planned = await plan(evacuate(around, { waves: [['b', 'c']] }));
+    expect(waits(planned, /^Drain a/, /^Restore c/)).toBe(true);
+  }),
+);
+
+test(
+  'the canary of two operations is the one that `after` puts first',
+  bench(worldOf('a', 'b'), async ({ plan }) => {
+    const move = { kind: 'megaport.move-vxc', from: 'edge', to: 'core', each: around };
+    const planned = await plan({ ...move, vxc: 'a', after: ['b'] }, { ...move, vxc: 'b', id: 'b' });
+    expect(waits(planned, /^Drain a/, /^Restore b/)).toBe(true);
+  }),
+);
+
+test(
+  'services that share a value take turns with it',
+  bench(worldOf('a', 'b', 'c'), async ({ plan }) => {
+    const [drain, restore] = [true, false].map((value) => set('shared', 'shutdown', value));
+    const planned = await plan(evacuate({ before: [drain], after: [restore] }));
+    expect(waits(planned, /^Move .*"c"/, /^Move .*"b"/)).toBe(true);
+    const values = planned.steps.filter(({ account }) => account === 'router');
+    expect(values.map(({ after }) => after).join()).toBe('true,false,true,false,true,false');
+  }),
+);
+
+test(
+  'a move waits for its value even where another step is the one that sets it',
+  bench(worldOf('a'), async ({ plan }) => {
+    const drain = set('shared', 'shutdown', true);
+    const planned = await plan(drain, evacuate({ before: [drain] }));
+    expect(waits(planned, /^Move/, /^Set/)).toBe(true);
+  }),
+);
+
+test(
+  'only the checks that no write follows must go on holding',
+  bench(worldOf('a'), async ({ plan }) => {
+    const check = established(EACH);
+    const each = { before: [check], after: [check, set(EACH, 'description', 'x'), check, check] };
+    const { steps } = await plan(evacuate(each));
+    const checks = steps.filter(({ kind }) => kind === 'check.http');
+    expect(checks.map(({ once }) => once)).toEqual([true, true, false, false]);
+  }),
+);
+
+test(
+  'fills in every placeholder, and names the one that it does not know',
+  bench(worldOf('a'), async ({ plan }) => {
+    const title =
+      '{{service.name}} {{service.vlan}} {{service.newVlan}} {{service.from}} {{other}}';
+    const options = { services: { a: { vlan: 300 } } };
+    const { steps } = await plan(evacuate({ before: [manual(title)] }, options));
+    expect(steps.map(({ summary }) => summary)).toContain('a 101 300 edge {{other}}');
+    const { blockers } = await plan(evacuate({ before: [manual('{{service.vlna}}')] }));
+    expect(blockers).toMatchObject([{ advice: 'Did you mean {{service.vlan}}?' }]);
+  }),
+);
+
+test(
+  'a service whose name is a dot segment is a blocker, for a write and for a check',
+  bench(worldOf('..'), async ({ blockers }) => {
+    expect(await blockers(evacuate({ after: [set(EACH, 'vlan', 5)] }))).toMatch(/lead outside/);
+    expect(await blockers(evacuate({ after: [established(EACH)] }))).toMatch(/dot segment/);
+  }),
+);

@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { Accounts } from '../../activities/accounts.ts';
+import { plan } from '../../activities/plan.ts';
+import { Visit } from '../../activities/visit.ts';
+import { configSchema } from '../../model/config.ts';
+import { requestSchema } from '../../model/request.ts';
+import { batchesOf } from '../../model/work.ts';
+import { startSimulator, type Simulator, type WorldInput } from '../../simulator/index.ts';
+
+type Settings = Record<string, Record<string, unknown>>;
+
+const cli = [process.execPath, join(__dirname, 'router-cli.js'), '{{peer}}', '{{key}}'];
+
+/** An account whose one command, `peer`, reads and sets a setting of the simulated router. */
+export function scripts({ url, config }: Simulator, command: object = {}) {
+  const write = [...cli, '{{value}}'];
+  return {
+    scripts: {
+      provider: 'command',
+      env: { ROUTER_URL: `${url}/router`, ROUTER_AUTH: 'Bearer demo' },
+      commands: {
+        peer: { params: ['peer', 'key'], observe: cli, apply: write, undo: write, ...command },
+      },
+      // Starting Node takes a while on a busy machine.
+      timing: {
+        ...(config().accounts.router.timing as object),
+        requestTimeout: '20s',
+        sendWithin: '30s',
+      },
+    },
+  };
+}
+
+export const set = (peer: string, key: string, value: string | number | boolean) =>
+  ({ kind: 'http.set', path: `/peers/${peer}`, pointer: `/${key}`, value }) as const;
+
+export const run = (peer: string, key: string, value: string | number | boolean) =>
+  ({ kind: 'command', name: 'peer', params: { peer, key }, value }) as const;
+
+export const established = (peer: string) =>
+  ({
+    kind: 'check.http',
+    url: `/peers/${peer}`,
+    pointer: '/state',
+    equals: 'Established',
+  }) as const;
+
+/** The providers over real HTTP and real processes, with no Temporal. */
+export function bench(
+  options: { world?: WorldInput; accounts?: (simulator: Simulator) => Settings },
+  body: (bench: ReturnType<typeof toolsFor>) => Promise<void>,
+): () => Promise<void> {
+  return async () => {
+    const simulator = await startSimulator({ world: options.world, settleMs: 0 });
+    const settings = { ...simulator.config().accounts, ...options.accounts?.(simulator) };
+    const accounts = new Accounts(configSchema.parse({ accounts: settings }).accounts);
+    try {
+      await body(toolsFor(simulator, accounts));
+    } finally {
+      await accounts.close();
+      await simulator.close();
+    }
+  };
+}
+
+function toolsFor(simulator: Simulator, accounts: Accounts) {
+  const visit = (sendBy = Infinity) => new Visit(new AbortController().signal, sendBy);
+  const planOf = (...operations: object[]) =>
+    plan(accounts, requestSchema.parse({ title: 'A test', operations }), visit());
+  const open = async (operation: object, sendBy?: number) => {
+    const { steps, blockers } = await planOf(operation);
+    const [batch] = batchesOf('test', steps);
+    if (!batch) throw new Error(`There is no step: ${JSON.stringify(blockers)}`);
+    return accounts.open(batch, visit(sendBy));
+  };
+  return {
+    simulator,
+    plan: planOf,
+    blockers: async (...operations: object[]) =>
+      (await planOf(...operations)).blockers.map(({ problem }) => problem).join('\n'),
+    /** Why a check fails, or `passes`. */
+    async probe(operation: object) {
+      const { kind, calls } = await open(operation);
+      const [reading] = await kind.observe(calls);
+      return reading?.position === 'after' ? 'passes' : reading?.detail;
+    },
+    async write(operation: object, sendBy?: number) {
+      const { kind, calls } = await open(operation, sendBy);
+      return kind.write!([calls[0]!]);
+    },
+  };
+}
