@@ -10,7 +10,7 @@ import type { Step } from '../step.ts';
 import type { Timing } from '../timing.ts';
 import type { Pinned } from '../work.ts';
 import { essenceOf } from './difference.ts';
-import type { Draft } from './draft.ts';
+import { inSequence, type Draft } from './draft.ts';
 import { withHooks } from './hooks.ts';
 import { factOf, orderSteps, withNeeds } from './order.ts';
 import { sequenceNotes, sequenceOperations } from './sequence.ts';
@@ -65,7 +65,8 @@ function distinct<T>(items: T[]): T[] {
 
 function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {
   const begun = new Set(pinned.map((step) => step.id));
-  const fresh = drafts.flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
+  // Steps on one fact are chained in this order, which must not contradict `after`.
+  const fresh = inSequence(drafts).flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
   // A pinned step may have waited for a gate that the planner now has no use for.
   const present = new Set([...begun, ...fresh.map((step) => step.id)]);
   const kept = pinned.map((step) => ({

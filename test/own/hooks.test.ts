@@ -44,8 +44,8 @@ test(
   'the canary finishes its hooks before the others are drained, and those overlap',
   bench(worldOf('a', 'b', 'c'), async ({ plan }) => {
     const planned = await plan(evacuate(around));
-    expect(waits(planned, /^Move .*"b"/, /^Drain b/)).toBe(true);
-    expect(waits(planned, /^Restore b/, /^Move .*"b"/)).toBe(true);
+    expect(waits(planned, /^Move VXC b/, /^Drain b/)).toBe(true);
+    expect(waits(planned, /^Restore b/, /^Move VXC b/)).toBe(true);
     expect(waits(planned, /^Drain b/, /^Restore a/)).toBe(true);
     expect(waits(planned, /^Drain c/, /^Drain b/)).toBe(false);
   }),
@@ -73,7 +73,7 @@ test(
   bench(worldOf('a', 'b', 'c'), async ({ plan }) => {
     const [drain, restore] = [true, false].map((value) => set('shared', 'shutdown', value));
     const planned = await plan(evacuate({ before: [drain], after: [restore] }));
-    expect(waits(planned, /^Move .*"c"/, /^Move .*"b"/)).toBe(true);
+    expect(waits(planned, /^Move VXC c/, /^Move VXC b/)).toBe(true);
     const values = planned.steps.filter(({ account }) => account === 'router');
     expect(values.map(({ after }) => after).join()).toBe('true,false,true,false,true,false');
   }),
