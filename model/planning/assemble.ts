@@ -66,7 +66,9 @@ function distinct<T>(items: T[]): T[] {
 function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {
   const begun = new Set(pinned.map((step) => step.id));
   // Steps on one fact are chained in this order, which must not contradict `after`.
-  const fresh = inSequence(drafts).flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
+  const fresh = inSequence(drafts)
+    .flatMap((draft) => draft.steps)
+    .filter((step) => !begun.has(step.id));
   // A pinned step may have waited for a gate that the planner now has no use for.
   const present = new Set([...begun, ...fresh.map((step) => step.id)]);
   const kept = pinned.map((step) => ({

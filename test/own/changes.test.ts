@@ -190,3 +190,66 @@ test.concurrent(
     },
   ),
 );
+
+const twoServices = {
+  world: {
+    router: { peers: [{ name: 'a' }, { name: 'b' }] },
+    megaport: {
+      ports: [{ name: 'edge' }, { name: 'core' }, { name: 'far' }],
+      vxcs: ['a', 'b'].map((name, index) => ({
+        name,
+        a: { port: 'edge', vlan: 101 + index },
+        b: { port: 'far', vlan: 201 + index },
+      })),
+    },
+  },
+};
+const drain = set(EACH, 'shutdown', true);
+const restore = [set(EACH, 'interface', 'xe-0/1/0'), set(EACH, 'shutdown', false)];
+
+test.concurrent(
+  'planning again between a move and its hooks finds the same plan',
+  scene(twoServices, async ({ simulator: { router }, netsaga, run, until }) => {
+    const patch = {
+      kind: 'manual',
+      title: `Patch ${EACH}`,
+      instructions: 'Patch VLAN {{service.vlan}} from {{service.from}} to {{service.to}}.',
+      undo: 'Patch it back.',
+    } as const;
+    const each = { before: [drain], after: [patch, ...restore] };
+    const { id, plan } = await run(
+      change({ kind: 'megaport.replace-port', port: 'edge', speed: '100G', each }),
+      'awaiting-acknowledgement',
+    );
+    expect([router.peer('a').state, router.peer('b').state]).toEqual(['Idle', 'Established']);
+    await netsaga.pause(id);
+    await netsaga.acknowledge(id);
+    await until(id, 'paused');
+    await netsaga.resume(id);
+    await until(id, 'awaiting-acknowledgement');
+    await netsaga.acknowledge(id);
+
+    expect((await until(id, 'awaiting-confirmation')).plan?.digest).toBe(plan?.digest);
+    const moved = { interface: 'xe-0/1/0', shutdown: false };
+    expect(router.peers()).toMatchObject({ a: moved, b: moved });
+  }),
+);
+
+test.concurrent(
+  'a revert runs the hooks backwards, so it too moves only what is drained',
+  scene(twoServices, async ({ simulator, netsaga, run, until }) => {
+    const before = simulator.router.peers();
+    const sessions = sessionsAtMoves(simulator);
+    const each = { before: [drain], after: [...restore, established(EACH)] };
+    const move = { kind: 'megaport.move-vxc', vxc: 'a', from: 'edge', to: 'core', each } as const;
+    const { id, plan } = await netsaga.revert((await run(change(move), 'completed')).id);
+    expect(plan?.blockers).toEqual([]);
+    await netsaga.approve(id, { digest: plan!.digest });
+    await until(id, 'completed');
+    await simulator.idle();
+
+    expect(sessions).toEqual(['Idle', 'Idle']);
+    expect(simulator.router.peers()).toEqual(before);
+    expect(simulator.router.harms).toEqual([]);
+  }),
+);
