@@ -95,7 +95,7 @@ const checkHttp = z
   })
   .refine(({ url }) => !/^[^/]*\/\/[^/?#]*@/.test(url), {
     path: ['url'],
-    message:
+    error:
       "A change file is recorded, so put the password under `credentials` in the worker's config",
   })
   .refine(

@@ -60,7 +60,7 @@ function network({ trial: { scenario }, change, truth, before }: Evidence): stri
       return differences(facts, before);
     default: {
       // Halfway, whatever the change was never meant to alter must still be so.
-      const constant = sharedBy(before, done);
+      const constant = sharedBy(sharedBy(before, done), edited(before, scenario.meanwhile ?? {}));
       return differences(sharedBy(facts, constant), constant);
     }
   }

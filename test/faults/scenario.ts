@@ -42,6 +42,8 @@ export interface Scenario {
   world: WorldInput;
   request: ChangeInput;
   done: Edits;
+  /** What the change alters on the way and puts back, so that a stop may find it either way. */
+  meanwhile?: Edits;
   /** What a rollback may leave, if the change says that it kept something. */
   kept?: Edits;
   /** How many things the change buys. Default 0. */

@@ -56,6 +56,8 @@ const world: WorldInput = {
   },
 };
 
+const drainsThePeer = { vendor, world, meanwhile: { peer: { shutdown: true } } };
+
 const isRoute: Matcher = ({ method }) => method === 'PUT';
 const isRetag: Matcher = ({ isWrite, body }) => isWrite && 'vlan' in Object(body);
 
@@ -76,14 +78,12 @@ const addRoute = {
 } as const;
 
 const byHttp = {
-  vendor,
-  world,
+  ...drainsThePeer,
   request: { title: 'Retag', operations: [...retag(set), { ...addRoute, after: ['restore'] }] },
   done: { peer: { vlan: 121 }, [PREFIX]: { nextHop: '192.0.2.1' } },
 };
 const byCommand = {
-  vendor,
-  world,
+  ...drainsThePeer,
   request: { title: 'Retag', operations: retag(run) },
   done: { peer: { vlan: 121 } },
 };
@@ -95,8 +95,7 @@ export const scenarios: Scenario[] = [
   { name: 'command, rolled back', ...byCommand, refuses: isRetag },
   {
     name: 'steps around a move',
-    vendor,
-    world,
+    ...drainsThePeer,
     request: {
       title: 'Move a VXC and its subinterface',
       operations: [
