@@ -122,7 +122,7 @@ describe('plans that are refused', () => {
       { after: ['attach'], steps: [{ id: 'create' }] },
       { id: 'attach', steps: [{ id: 'attach', needs: ['create'] }] },
     );
-    expect(problem).toContain('"create" (operation 1) waits for "attach" (operation 2)');
+    expect(problem).toContain('"attach" (operation 2) waits for "create" (operation 1)');
   });
 
   it('refuses more than 2,000 steps', () => {
