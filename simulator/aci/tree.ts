@@ -47,7 +47,8 @@ export class Tree {
   }
 
   descendants(dn: string): Mo[] {
-    return this.all().filter((mo) => mo.dn.startsWith(`${dn}/`));
+    const prefix = `${dn}/`;
+    return this.all().filter((mo) => mo.dn.startsWith(prefix));
   }
 
   /** Creates the object with its defaults, or changes only the attributes that are given. */
@@ -76,6 +77,23 @@ export class Tree {
     }
     return index;
   }
+}
+
+export interface Difference {
+  kind: 'created' | 'modified' | 'deleted';
+  mo: Mo;
+}
+
+export function differencesBetween(previous: Tree, next: Tree): Difference[] {
+  const written = next.all().filter((mo) => previous.get(mo.dn) !== mo);
+  const gone = previous.all().filter(({ dn }) => !next.get(dn));
+  return [
+    ...written.map((mo): Difference => ({
+      kind: previous.get(mo.dn) ? 'modified' : 'created',
+      mo,
+    })),
+    ...gone.map((mo): Difference => ({ kind: 'deleted', mo })),
+  ];
 }
 
 function blank(dn: string): Mo {
