@@ -1,7 +1,7 @@
 /** Reading a change's record: its steps, as they turned out. */
 import type { Change, Progress } from './change.ts';
 import { isObject, type JsonObject } from './json.ts';
-import { resolve } from './references.ts';
+import { fillIn, resolve } from './references.ts';
 import type { Step } from './step.ts';
 
 export interface Recorded {
@@ -19,8 +19,13 @@ export function recordedSteps({ plan, progress: all }: Change): Recorded[] {
   };
   return (plan?.steps ?? []).map((planned) => {
     const progress = byId.get(planned.id) ?? { step: planned.id, status: 'pending' };
+    const { instructions } = planned;
     const step = {
       ...planned,
+      instructions: instructions && {
+        do: fillIn(instructions.do, outputsOf),
+        undo: instructions.undo && fillIn(instructions.undo, outputsOf),
+      },
       subject: resolve(planned.subject, outputsOf),
       before: resolve(progress.found ?? planned.before, outputsOf),
       after: resolve(planned.after, outputsOf),

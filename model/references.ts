@@ -13,7 +13,7 @@ export function outputOf(step: string, output: string): Reference {
   return { $step: step, output };
 }
 
-function isReference(value: JsonObject): value is Reference {
+export function isReference(value: JsonObject): value is Reference {
   return typeof value.$step === 'string' && typeof value.output === 'string';
 }
 

@@ -10,6 +10,7 @@ import { inspectionSchema } from '../../model/inspection.ts';
 import { inventorySchema } from '../../model/inventory.ts';
 import { lockBoardSchema } from '../../model/lock-board.ts';
 import { planSchema } from '../../model/plan.ts';
+import { reportSchema } from '../../model/report/index.ts';
 import { requestSchema } from '../../model/request.ts';
 import { errorBodySchema } from './errors.ts';
 
@@ -30,6 +31,7 @@ export async function addOpenApi(app: FastifyInstance): Promise<void> {
     .add(planSchema, { id: 'Plan' })
     .add(inventorySchema, { id: 'Inventory' })
     .add(inspectionSchema, { id: 'Inspection' })
+    .add(reportSchema, { id: 'Report' })
     .add(lockBoardSchema, { id: 'LockBoard' })
     .add(errorBodySchema, { id: 'Error' });
 

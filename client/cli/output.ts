@@ -1,12 +1,10 @@
 /** The one place where the CLI writes, and so where text is made safe for a terminal. */
 import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
+import { oneLine, visible } from '../../model/format.ts';
 import { systemCode } from './errors.ts';
 import { isTableRow, spansOf, wordsOf } from './text.ts';
 import type { Line } from './text.ts';
-
-/** What could move the cursor, forge a line or reverse the reading order. */
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 const closing = new AbortController();
 
@@ -22,10 +20,6 @@ export function tolerateClosedPipes(): void {
   }
 }
 
-function escape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
 /** Whether the stream is a terminal on which the cursor can move. */
 export function isTerminal(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY && process.env.TERM !== 'dumb';
@@ -37,7 +31,7 @@ export function rowsOf(line: Line, stream: NodeJS.WriteStream): string[] {
   const text = spansOf(line)
     .map((span) => {
       const words = typeof span === 'string' ? span : span.text;
-      const safe = words.replace(/[\t\r\n]+/g, ' ').replace(UNSAFE, escape);
+      const safe = oneLine(words);
       return coloured && typeof span !== 'string' && span.style
         ? styleText(span.style, safe, { validateStream: false })
         : safe;
@@ -67,9 +61,7 @@ export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout
 
 export function printJson(value: unknown): void {
   // Inside strings JSON has already escaped line breaks, so those that remain are its layout.
-  const json = JSON.stringify(value, null, 2).replace(UNSAFE, (character) =>
-    character === '\n' ? character : escape(character),
-  );
+  const json = JSON.stringify(value, null, 2).split('\n').map(visible).join('\n');
   process.stdout.write(`${json}\n`);
 }
 

@@ -157,6 +157,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   reporting('watch', 'Follow a change until it ends or needs attention', 'CHG1', 'CHG1 | tee log')
     .argument('<id>', ID)
     .action(run(async () => (await import('./commands/watch.ts')).watch));
+  reporting('report', "Print a change's procedure or its evidence, in Markdown", 'CHG1 > CHG1.md')
+    .argument('<id>', ID)
+    .action(run(async () => (await import('./commands/report.ts')).report));
 
   return program
     .commandsGroup('Help:')

@@ -21,6 +21,8 @@ export type { Freeze, LockBoard } from '../../model/locks.ts';
 export type { Phase } from '../../model/phase.ts';
 export type { Blocker, Difference, Note, Plan, Rules } from '../../model/plan.ts';
 export type { Operation } from '../../model/providers/index.ts';
+export { reportInMarkdown } from '../../model/report/index.ts';
+export type { Report } from '../../model/report/index.ts';
 export type { ChangeRequest } from '../../model/request.ts';
 export { FINAL_STATES, isFinal, RESOLUTIONS, STATES } from '../../model/states.ts';
 export type { FinalState, Resolution, State } from '../../model/states.ts';

@@ -11,6 +11,8 @@ import { lockBoardSchema } from '../../model/lock-board.ts';
 import type { LockBoard } from '../../model/locks.ts';
 import { planSchema } from '../../model/plan.ts';
 import type { Plan } from '../../model/plan.ts';
+import { reportSchema } from '../../model/report/index.ts';
+import type { Report } from '../../model/report/index.ts';
 import { changeIdSchema } from '../../model/request.ts';
 import { isFinal } from '../../model/states.ts';
 import type { Resolution, State } from '../../model/states.ts';
@@ -177,6 +179,12 @@ export class Netsaga {
   async check(id: string): Promise<Inspection> {
     const path = ['changes', checked(id), 'check'];
     return this.#transport.call(inspectionSchema, { path, timeoutMs: this.#planningTimeoutMs });
+  }
+
+  /** The method of procedure or, once the change has ended, the evidence. See `reportInMarkdown`. */
+  async report(id: string): Promise<Report> {
+    const path = ['changes', checked(id), 'report'];
+    return this.#transport.call(reportSchema, { path, timeoutMs: this.#timeoutMs });
   }
 
   async locks(): Promise<LockBoard> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changeSchema, changeSummarySchema } from '../../../model/change.ts';
+import { reportInMarkdown, reportOf, reportSchema } from '../../../model/report/index.ts';
 import { changeIdSchema, requestSchema } from '../../../model/request.ts';
 import { STATES } from '../../../model/states.ts';
 import { listChanges, readChange } from '../read.ts';
@@ -11,6 +12,8 @@ import { errors, params, response, type App } from './shared.ts';
 const newId = changeIdSchema
   .optional()
   .describe("The new change's id, which makes it safe to send again. Generated if absent");
+
+const MARKDOWN = 'text/markdown';
 
 const EXAMPLE = {
   title: 'Upgrade the Sydney edge to 10G',
@@ -69,6 +72,24 @@ export function addChangeRoutes(app: App, backend: Backend): void {
     '/v1/changes/:id',
     { schema: { operationId: 'show', summary: 'Read a change', params, response } },
     ({ params: { id } }) => readChange(backend, id),
+  );
+
+  app.get(
+    '/v1/changes/:id/report',
+    {
+      schema: {
+        operationId: 'report',
+        summary: "Read a change's method of procedure or, once it has ended, its evidence",
+        params,
+        querystring: z.strictObject({ format: z.enum(['json', 'markdown']).default('json') }),
+        response: { 200: z.union([reportSchema, z.string().describe(MARKDOWN)]), ...errors },
+      },
+    },
+    async ({ params: { id }, query }, reply) => {
+      const report = reportOf(await readChange(backend, id));
+      if (query.format === 'json') return report;
+      return reply.type(`${MARKDOWN}; charset=utf-8`).send(reportInMarkdown(report));
+    },
   );
 
   app.post(

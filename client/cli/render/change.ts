@@ -1,8 +1,8 @@
 import type { Change, ChangeSummary, Entry } from '../../../model/change.ts';
+import { formatTime } from '../../../model/format.ts';
 import type { State } from '../../../model/states.ts';
 import { bold, cyan, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
-import { formatTime } from './format.ts';
 import { renderBlockers, renderDifference, renderPlan } from './plan.ts';
 import { progressOf, renderStepProgress } from './progress.ts';
 

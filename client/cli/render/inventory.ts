@@ -1,7 +1,7 @@
+import { groupBy } from '../../../model/format.ts';
 import type { Inventory, Resource } from '../../../model/inventory.ts';
 import { bold, dim, paragraphs, section, table } from '../text.ts';
 import type { Line, Span } from '../text.ts';
-import { groupBy } from './format.ts';
 
 export function renderInventory({ accounts }: Inventory): Line[] {
   if (accounts.length === 0) return ["There are no accounts: add one to the server's config."];

@@ -1,9 +1,7 @@
-import { formatDuration } from '../../../model/duration.ts';
 import type { Difference, Plan } from '../../../model/plan.ts';
-import type { Cost } from '../../../model/step.ts';
+import { factsOf } from '../../../model/report/facts.ts';
 import { bold, count, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
-import { formatPrice, formatTime, groupBy } from './format.ts';
 import { renderSteps } from './steps.ts';
 
 export function renderPlan(plan: Plan): Line[] {
@@ -54,42 +52,6 @@ function origin(operation: number | undefined, { pins }: Plan): Span {
   return operation !== undefined && pins.length > 1 ? dim(`operations[${operation}]: `) : '';
 }
 
-function renderSummary({ steps, window, soakMs, digest }: Plan): Line[] {
-  const touching = steps.filter(({ traffic }) => traffic).length;
-  const irreversible = steps.filter(({ reversibility }) => reversibility === 'irreversible').length;
-  const rows = [
-    ['Steps', `${steps.length} in all, ${touching} touching traffic, ${irreversible} irreversible`],
-    ...costRows(steps.flatMap(({ costs }) => costs ?? [])),
-    ...(window
-      ? [['Window', `${formatTime(window.opensAt)} to ${formatTime(window.closesAt)}`]]
-      : []),
-    ...(soakMs === undefined
-      ? []
-      : [['Soak', `${formatDuration(soakMs)}, then cleanup goes ahead`]]),
-    ['Digest', digest],
-  ];
-  return table(rows.map(([name = '', value = '']) => [bold(name), value]));
-}
-
-function costRows(costs: Cost[]): string[][] {
-  const { monthly = [], fee, rollback } = Object.fromEntries(groupBy(costs, ({ kind }) => kind));
-  // Monthly prices are listed and never added up, since one may replace another.
-  const prices = groupBy(monthly, ({ price, label }) => `${formatPrice(price)} (${label})`);
-  return [
-    ...[...prices].map(([price, alike], index) => [
-      index === 0 ? 'Monthly' : '',
-      alike.length > 1 ? `${alike.length} × ${price}` : price,
-    ]),
-    ...(fee ? [['Fees', total(fee)]] : []),
-    ...(rollback ? [['A rollback', total(rollback)]] : []),
-  ];
-}
-
-/** One sum for each currency. A price that could not be read is never counted as nothing. */
-function total(costs: Cost[]): string {
-  const prices = costs.flatMap(({ price }) => price ?? []);
-  const sums = [...groupBy(prices, ({ currency }) => currency)].map(([currency, alike]) =>
-    formatPrice({ currency, amount: alike.reduce((sum, { amount }) => sum + amount, 0) }),
-  );
-  return [...sums, ...(prices.length < costs.length ? ['unknown'] : [])].join(' + ');
+function renderSummary(plan: Plan): Line[] {
+  return table(factsOf(plan).map(([name, value]) => [bold(name), value]));
 }

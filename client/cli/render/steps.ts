@@ -1,9 +1,10 @@
+import { formatPrice, formatRanges, groupBy } from '../../../model/format.ts';
 import type { Phase } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
-import type { Cost, Step } from '../../../model/step.ts';
+import { COST_NAMES } from '../../../model/report/facts.ts';
+import type { Step } from '../../../model/step.ts';
 import { bold, dim, indent, paragraphs, red, wordsOf, yellow } from '../text.ts';
 import type { Line } from '../text.ts';
-import { formatPrice, formatRanges, groupBy } from './format.ts';
 
 const MAX_REASONS = 4;
 
@@ -11,12 +12,6 @@ const PHASE_HEADINGS: Record<Phase, Line> = {
   prepare: [bold('Prepare'), dim(' (touches no traffic)')],
   cutover: [bold('Cutover'), dim(' (touches traffic)')],
   cleanup: [bold('Cleanup'), dim(' (retires what is no longer used)')],
-};
-
-const COST_NAMES: Record<Cost['kind'], string> = {
-  monthly: 'monthly',
-  fee: 'fee',
-  rollback: 'if undone',
 };
 
 /** Each step's number, by its id. */

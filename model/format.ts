@@ -1,4 +1,18 @@
-import type { Price } from '../../../model/step.ts';
+/** Values in words, the same in the terminal and in a report. */
+import type { Price } from './step.ts';
+
+/** What could move the cursor, forge a line or reverse the reading order. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** With each character that could deceive, a line break too, as its `\u` escape. */
+export function visible(text: string): string {
+  return text.replace(UNSAFE, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Anyone's text, made fit to stand inside one line. */
+export function oneLine(text: string): string {
+  return visible(text.replace(/[\t\r\n]+/g, ' '));
+}
 
 /** `2027-01-15 15:00:00 UTC`: one zone, since the people on a change are often in several. */
 export function formatTime(time: string | number): string {

@@ -1,0 +1,79 @@
+/** Blocks as GitHub-flavoured Markdown, in which no string can become markup. */
+import { oneLine, visible } from '../format.ts';
+import type { Block, Item, Span, Text } from './blocks.ts';
+
+/** A word that a renderer would make a link or a mention of, whether or not it is escaped. */
+const LINK_LIKE = /\/\/|@|mailto:|[^\s.]\.[^\s\d.,;:!?"')\]]{2}/iu;
+const INLINE_MARKUP = /[\\`*_~[\]<>&#$]/g;
+const BLOCK_MARKUP = /^(\d*)([-+=|:]|[.)](?= |$))/;
+
+export function toMarkdown(blocks: Block[]): string {
+  return `${blocks.map(blockOf).join('\n\n')}\n`;
+}
+
+function blockOf(block: Block): string {
+  switch (block.type) {
+    case 'heading':
+      return `${'#'.repeat(block.level)} ${inline(block.text)}`;
+    case 'paragraph':
+      return startOfBlock(block.text);
+    case 'verbatim': {
+      const fence = fenceFor(block.text, 3);
+      const lines = block.text.split(/\r?\n/).map((line) => visible(line.replaceAll('\t', '    ')));
+      return [fence, ...lines, fence].join('\n');
+    }
+    case 'list':
+      return block.items.map(itemOf).join('\n');
+    case 'table':
+      return [rowOf(block.head), rowOf(block.head.map(() => '---')), ...block.rows.map(rowOf)].join(
+        '\n',
+      );
+  }
+}
+
+function itemOf({ text, number, below = [] }: Item): string {
+  const marker = number === undefined ? '- ' : `${number}. `;
+  const body = [startOfBlock(text), ...below.map(blockOf)].join('\n');
+  return marker + body.replaceAll('\n', `\n${' '.repeat(marker.length)}`);
+}
+
+function rowOf(cells: Text[]): string {
+  return `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+function startOfBlock(text: Text): string {
+  return inline(text).replace(BLOCK_MARKUP, '$1\\$2');
+}
+
+/** Strings that touch are judged together, or a link could be made of two halves. */
+function inline(text: Text): string {
+  const spans: Span[] = [];
+  for (const span of [text].flat()) {
+    const last = spans.at(-1);
+    if (typeof span === 'string' && typeof last === 'string') spans[spans.length - 1] = last + span;
+    else spans.push(span);
+  }
+  return spans
+    .map((span) => (typeof span === 'string' ? words(span) : code(span.code)))
+    .join('')
+    .trim();
+}
+
+function words(text: string): string {
+  return oneLine(text).replace(/\S+/g, (word) =>
+    LINK_LIKE.test(word) ? code(word) : word.replace(INLINE_MARKUP, '\\$&'),
+  );
+}
+
+function code(text: string): string {
+  const content = oneLine(text).trim() || '""';
+  const fence = fenceFor(content, 1);
+  const gap = fence.length > 1 ? ' ' : '';
+  return fence + gap + content + gap + fence;
+}
+
+/** Longer than any run of backticks inside, so that none can close it. */
+function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(shortest, longest + 1));
+}

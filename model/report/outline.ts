@@ -1,0 +1,59 @@
+/** What a report says, and in what order. */
+import { formatTime } from '../format.ts';
+import type { Difference } from '../plan.ts';
+import { bullets, paragraph, section, table, type Block } from './blocks.ts';
+import { fact, factsOf } from './facts.ts';
+import type { Report } from './report.ts';
+import { backOutPlan, outcomes, procedure } from './steps.ts';
+
+const KINDS = { procedure: 'Method of procedure', evidence: 'Evidence' };
+
+export function outlineOf(report: Report): Block[] {
+  const { kind, title, plan, difference, cause, attention, remains, timeline } = report;
+  const notes = (level: string): Block[] =>
+    bullets((plan?.notes ?? []).filter((note) => note.level === level).map(({ text }) => text));
+  const blockers = (plan?.blockers ?? []).map(({ problem, advice = '' }) => `${problem} ${advice}`);
+  const entries = timeline.map(({ at, by = '', text, reason = '' }) => [
+    formatTime(at),
+    by,
+    text,
+    reason,
+  ]);
+  return [
+    { type: 'heading', level: 1, text: `${KINDS[kind]}: ${title}` },
+    ...table(['Change', report.id], summaryOf(report)),
+    ...section('Why the plan cannot run', bullets(blockers)),
+    ...section('Changed since it was approved', bullets(difference ? changesIn(difference) : [])),
+    ...section('Why it turned back', cause ? [paragraph(cause)] : []),
+    ...section('Why it stopped', bullets(attention?.reasons ?? [])),
+    ...section('Left in place', bullets(remains)),
+    ...section('Warnings', notes('warning')),
+    ...section('Notes', notes('info')),
+    ...section('Steps', kind === 'procedure' ? procedure(report) : outcomes(report)),
+    ...section('Backing out by hand', backOutPlan(report)),
+    ...section('Timeline', table(['When', 'Who', 'What', 'Why'], entries)),
+  ];
+}
+
+function summaryOf(report: Report): string[][] {
+  const { ticket, state, waiting, submittedBy, submittedAt, endedAt, confirmBy, plan } = report;
+  const holds = report.request.onFailure === 'hold';
+  return [
+    ...fact('Ticket', ticket),
+    ['State', waiting ? `${state}: ${waiting}` : state],
+    ...fact('Confirm by', confirmBy && formatTime(confirmBy)),
+    ['Submitted', `by ${submittedBy} at ${formatTime(submittedAt)}`],
+    ...(report.approvals ?? []).map(({ by, at }) => ['Approved', `by ${by} at ${formatTime(at)}`]),
+    ...fact('Ended', endedAt && formatTime(endedAt)),
+    ['On failure', holds ? 'stop and ask' : 'roll back'],
+    ...(plan ? factsOf({ ...plan, steps: report.steps }) : []),
+  ];
+}
+
+function changesIn({ added, removed, changed }: Difference): string[] {
+  return [
+    ...added.map((summary) => `Added: ${summary}`),
+    ...removed.map((summary) => `Removed: ${summary}`),
+    ...changed.map(({ was, now }) => `Changed: ${now}${was === now ? '' : ` (was: ${was})`}`),
+  ];
+}

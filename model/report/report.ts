@@ -1,0 +1,70 @@
+/** A report as data. It holds no time of its own, so one record always gives the same report. */
+import { z } from 'zod';
+import { changeSchema, changeSummarySchema, progressSchema, type Change } from '../change.ts';
+import { planSchema } from '../plan.ts';
+import { recordedSteps } from '../recorded.ts';
+import { isFinal } from '../states.ts';
+import { opaqueSchema, stepSchema } from '../step.ts';
+
+const reportedStepSchema = z.object({
+  number: z.number().describe('As the CLI numbers it'),
+  ...stepSchema.shape,
+  ...progressSchema.pick({ status: true, note: true, outputs: true, updatedAt: true }).shape,
+});
+export type ReportedStep = z.infer<typeof reportedStepSchema>;
+
+const backOutSchema = z.object({
+  ...reportedStepSchema.pick({
+    ...{ number: true, summary: true, status: true, account: true, kind: true },
+    ...{ subject: true, outputs: true, reversibility: true, mayKeep: true },
+  }).shape,
+  from: opaqueSchema,
+  to: opaqueSchema.describe('The value to restore'),
+  byHand: z.boolean().describe('A person carries the step out, so it has no value'),
+  instructions: z.string().optional(),
+});
+export type BackOut = z.infer<typeof backOutSchema>;
+
+const termsSchema = planSchema.omit({ steps: true, timing: true, pins: true, hookPins: true });
+
+export const reportSchema = z.object({
+  version: z.literal(1),
+  kind: z.enum(['procedure', 'evidence']).describe('`evidence` once the change has ended'),
+  ...changeSummarySchema.shape,
+  ...changeSchema.pick({
+    ...{ request: true, difference: true, approvals: true, confirmBy: true, waiting: true },
+    ...{ cause: true, attention: true, remains: true, timeline: true },
+  }).shape,
+  plan: termsSchema.nullable(),
+  steps: z
+    .array(reportedStepSchema)
+    .describe('With the ids that are known so far, and `before` as it was really found'),
+  backOut: z
+    .array(backOutSchema)
+    .describe('How to undo by hand, in order, a change that is open or was abandoned'),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+export function reportOf(change: Change): Report {
+  const steps = recordedSteps(change).map(({ step, progress }, index) => ({
+    ...progress,
+    ...step,
+    number: index + 1,
+  }));
+  const kind = isFinal(change.state) ? 'evidence' : 'procedure';
+  const backOut = steps.filter((step) => mayNeedUndoing(step, change)).map(backOutOf);
+  // Parsing drops what the schema does not name.
+  return reportSchema.parse({ ...change, kind, steps, backOut: backOut.toReversed() });
+}
+
+function mayNeedUndoing({ action, status }: ReportedStep, { state }: Change): boolean {
+  if (action === 'gate' || action === 'milestone') return false;
+  if (status === 'skipped' || status === 'undone') return false;
+  if (status === 'pending') return !isFinal(state) && state !== 'rolling-back';
+  return !isFinal(state) || state === 'abandoned';
+}
+
+function backOutOf(step: ReportedStep): BackOut {
+  const { after: from, before: to, action, instructions } = step;
+  return { ...step, from, to, byHand: action === 'manual', instructions: instructions?.undo };
+}

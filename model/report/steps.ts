@@ -1,0 +1,160 @@
+/** The steps of a report: as they are to be done, as they turned out, and how to undo them by hand. */
+import { formatPrice, formatRanges, formatTime, groupBy } from '../format.ts';
+import { isObject, type Json } from '../json.ts';
+import type { Phase } from '../phase.ts';
+import { inText, isReference } from '../references.ts';
+import { bullets, list, paragraph, section, table } from './blocks.ts';
+import type { Block, Item, Span, Text } from './blocks.ts';
+import { COST_NAMES } from './facts.ts';
+import type { BackOut, Report, ReportedStep } from './report.ts';
+
+const PHASE_HEADINGS: Record<Phase, string> = {
+  prepare: 'Prepare (touches no traffic)',
+  cutover: 'Cutover (touches traffic)',
+  cleanup: 'Cleanup (retires what is no longer used)',
+};
+
+/** Each step's number, by its id. */
+type Numbers = Map<string, number>;
+
+function numbersOf({ steps }: Report): Numbers {
+  return new Map(steps.map(({ id, number }) => [id, number]));
+}
+
+export function procedure(report: Report): Block[] {
+  const numbers = numbersOf(report);
+  const itemOf = (step: ReportedStep): Item => {
+    const { id, number, summary, instructions } = step;
+    const mark = id === report.plan?.pointOfNoReturn ? 'POINT OF NO RETURN: ' : '';
+    const below = [...verbatim(instructions?.do, numbers), ...bullets(detailsOf(step, numbers))];
+    return { number, text: mark + summary, below };
+  };
+  return [...groupBy(report.steps, ({ phase }) => phase)].flatMap(([phase, steps]) =>
+    section(PHASE_HEADINGS[phase], list(steps.map(itemOf)), 3),
+  );
+}
+
+function detailsOf(step: ReportedStep, numbers: Numbers): Text[] {
+  const { action, needs, before, after, waitsFor, traffic, costs = [], status, note } = step;
+  const awaited = formatRanges(needs.flatMap((need) => numbers.get(need.step) ?? []));
+  const details = [
+    awaited && `After: ${awaited}`,
+    hasValue(step) && ['Where: ', ...placeOf(step, numbers)],
+    hasValue(step) &&
+      action !== 'gate' && ['From ', valueOf(before, numbers), ' to ', valueOf(after, numbers)],
+    waitsFor && `Waits for: ${waitsFor}`,
+    traffic && `Traffic: ${traffic}`,
+    ...costs.map(
+      ({ kind, label, price }) => `Cost, ${COST_NAMES[kind]}: ${formatPrice(price)} (${label})`,
+    ),
+    step.reversibility === 'irreversible' && 'It cannot be undone.',
+    status !== 'pending' && `Status: ${status}${note ? `. ${note}` : ''}`,
+  ];
+  return details.flatMap((detail) => (detail ? [detail] : []));
+}
+
+export function outcomes(report: Report): Block[] {
+  const numbers = numbersOf(report);
+  const rowOf = (step: ReportedStep): Text[] => [
+    `${step.number}`,
+    step.summary,
+    step.note ? `${step.status}: ${step.note}` : step.status,
+    step.updatedAt && step.status !== 'pending' ? formatTime(step.updatedAt) : '',
+    ...(hasValue(step) ? [placeOf(step, numbers), ...valuesOf(step, numbers)] : ['', '', '']),
+  ];
+  const rows = report.steps.filter(({ action }) => action !== 'milestone').map(rowOf);
+  return table(['No.', 'Step', 'Outcome', 'When', 'Where', 'Before', 'After'], rows);
+}
+
+/** Only what was seen: the plan's guess at a value is no evidence. */
+function valuesOf({ action, status, before, after }: ReportedStep, numbers: Numbers): Text[] {
+  const [was, wanted] = [valueOf(before, numbers), valueOf(after, numbers)];
+  if (status === 'pending') return ['', ''];
+  if (action === 'gate') return ['', status === 'done' || status === 'skipped' ? wanted : ''];
+  if (status === 'skipped') return [wanted, wanted];
+  if (status === 'undone') return [was, was];
+  return [was, status === 'done' || status === 'kept' ? wanted : 'not known'];
+}
+
+export function backOutPlan(report: Report): Block[] {
+  const { id, kind, backOut, steps, plan } = report;
+  if (backOut.length === 0) return [];
+  const numbers = numbersOf(report);
+  const noReturn = steps.find((step) => step.id === plan?.pointOfNoReturn);
+  const advice = [
+    kind === 'procedure' && [
+      'netsaga undoes the change by itself with ',
+      { code: `netsaga rollback ${id}` },
+      '. If it cannot, first keep it from writing: pause the change, or stop its workers.',
+    ],
+    'Go down the list in order. Pass over a step that was not carried out, and check each before the next.',
+    noReturn &&
+      `Step ${noReturn.number} is the point of no return. Once it is done, the steps before it may have nothing to go back to.`,
+  ];
+  return [
+    ...advice.flatMap((text) => (text ? paragraph(text) : [])),
+    ...list(backOut.map((each, index) => ({ number: index + 1, ...undoOf(each, numbers) }))),
+  ];
+}
+
+function undoOf(undo: BackOut, numbers: Numbers): Item {
+  const { number, summary, status, from, to, byHand, instructions, mayKeep } = undo;
+  const step = `step ${number}${status === 'pending' ? '' : ` (${status})`}`;
+  if (undo.reversibility === 'irreversible') return { text: `Cannot undo ${step}: ${summary}` };
+  const restore =
+    to === null
+      ? ['Remove it.']
+      : ['Set ', valueOf(from, numbers), ' back to ', valueOf(to, numbers)];
+  const details = byHand ? [] : [['Where: ', ...placeOf(undo, numbers)], restore];
+  return {
+    text: `Undo ${step}: ${summary}`,
+    below: [
+      ...verbatim(instructions, numbers),
+      ...bullets([
+        ...details,
+        ...(byHand && !instructions ? ['It has no undo instructions.'] : []),
+        ...(mayKeep ? [`A rollback may keep it: ${mayKeep}`] : []),
+      ]),
+    ],
+  };
+}
+
+function hasValue({ action }: ReportedStep): boolean {
+  return action !== 'milestone' && action !== 'manual';
+}
+
+function placeOf(
+  { account, kind, subject, outputs }: Pick<BackOut, 'account' | 'kind' | 'subject' | 'outputs'>,
+  numbers: Numbers,
+): Span[] {
+  return [
+    { code: kind },
+    ...(account ? [' in account ', { code: account }] : []),
+    ...(subject === null ? [] : [', ', valueOf(subject, numbers)]),
+    ...(outputs ? [', which gave ', valueOf(outputs, numbers)] : []),
+  ];
+}
+
+function verbatim(text: string | undefined, numbers: Numbers): Block[] {
+  return text ? [{ type: 'verbatim', text: renumbered(text, numbers) }] : [];
+}
+
+function valueOf(value: Json, numbers: Numbers): Span {
+  return { code: renumbered(inWords(value), numbers) };
+}
+
+/** `home: 7f3c…, vlan: 100` */
+function inWords(value: Json, isNested = false): string {
+  if (value === null) return 'none';
+  if (Array.isArray(value)) return `[${value.map((each) => inWords(each, true)).join(', ')}]`;
+  if (!isObject(value) || isReference(value)) return inText(value);
+  const members = Object.entries(value)
+    .flatMap(([key, each]) => (each === undefined ? [] : `${key}: ${inWords(each, true)}`))
+    .join(', ');
+  return isNested || !members ? `{${members}}` : members;
+}
+
+/** A placeholder names a step by its id, which a reader of the report never sees. */
+function renumbered(text: string, numbers: Numbers): string {
+  return text.replace(/(?<=<\w+ from step )[^>]+(?=>)/g, (id) => `${numbers.get(id) ?? id}`);
+}
