@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { policySchema } from './policy.ts';
+import { checkPolicy } from './policy-check.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
 import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
@@ -23,7 +24,11 @@ const sectionsSchema = z.strictObject({
 });
 
 /** The config file, after `${ENV}` has been expanded. */
-export const configSchema = sectionsSchema.superRefine(checkIdentities, {
-  when: ({ issues }) => issues.length === 0,
-});
+export const configSchema = sectionsSchema.superRefine(
+  (config, context) => {
+    checkIdentities(config, context);
+    checkPolicy(config, context);
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
 export type Config = z.infer<typeof configSchema>;

@@ -8,6 +8,7 @@ export const EXIT = {
   rolledBack: 3,
   needsAttention: 4,
   withdrawn: 5,
+  drifted: 6,
 } as const;
 
 /** Something that the user can put right. The message is one sentence that says how. */

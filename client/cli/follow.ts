@@ -34,6 +34,8 @@ export interface FollowOptions {
 interface Display {
   show: (change: Change) => void;
   warn: (line: Line) => void;
+  /** For what changes with the clock alone. */
+  refresh?: () => void;
 }
 
 /** Shows a change's progress until it ends or needs attention, and returns it as it is then. */
@@ -46,10 +48,17 @@ export async function follow(
   const onOutage = ({ message }: Error): void => {
     display.warn(yellow(`${message} Still trying.`));
   };
-  for await (const change of netsaga.watch(id, { signal, onOutage })) {
-    display.show(change);
-    await onChange?.(change);
-    if (hasStopped(change)) return change;
+  let countdown: NodeJS.Timeout | undefined;
+  try {
+    for await (const change of netsaga.watch(id, { signal, onOutage })) {
+      clearInterval(countdown);
+      display.show(change);
+      if (display.refresh && change.confirmBy) countdown = setInterval(display.refresh, 1000);
+      await onChange?.(change);
+      if (hasStopped(change)) return change;
+    }
+  } finally {
+    clearInterval(countdown);
   }
   throw new Error(`The watch of ${id} ended before the change did.`);
 }
@@ -96,21 +105,29 @@ function logDisplay(stream: NodeJS.WriteStream): Display {
 function liveDisplay(stream: NodeJS.WriteStream): Display {
   const redraw = createLogUpdate(stream, { showCursor: true });
   const rows = (lines: Line[]): string[] => lines.flatMap((line) => rowsOf(line, stream));
-  let board: Line[] = [];
+  let shown: Change | undefined;
+  let warnings: Line[] = [];
+  const refresh = (): void => {
+    if (!shown) return;
+    // What scrolls off the top cannot be redrawn, so only the last board may be taller than the screen.
+    const height = hasStopped(shown) ? Infinity : (stream.rows || 24) - 3;
+    const board = renderBoard(shown, height, (lines) => rows(lines).length);
+    if (hasStopped(shown)) {
+      redraw.clear();
+      print(board, stream);
+    } else {
+      redraw(rows([...board, ...warnings]).join('\n'));
+    }
+  };
   return {
+    refresh,
     show(change) {
-      // What scrolls off the top cannot be redrawn, so only the last board may be taller than the screen.
-      const height = hasStopped(change) ? Infinity : (stream.rows || 24) - 3;
-      board = renderBoard(change, height, (lines) => rows(lines).length);
-      if (hasStopped(change)) {
-        redraw.clear();
-        print(board, stream);
-      } else {
-        redraw(rows(board).join('\n'));
-      }
+      [shown, warnings] = [change, []];
+      refresh();
     },
     warn(line) {
-      redraw(rows([...board, line]).join('\n'));
+      warnings = [line];
+      refresh();
     },
   };
 }

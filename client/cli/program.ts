@@ -3,9 +3,11 @@ import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
 import { RESOLUTIONS, STATES } from '../../model/states.ts';
 import { durationOption, portNumber, wholeNumber } from './arguments.ts';
+import type { Plain } from './commands/decide.ts';
 
 const FILE = 'a change, in YAML or JSON; - reads standard input';
 const ID = "the change's id";
+const WINDOW_EXAMPLE = '--start "2027-01-23 02:00" --end "2027-01-23 04:00" --timezone UTC';
 
 const FOOTER = `
 Examples:
@@ -17,14 +19,18 @@ Examples:
 Environment:
   NETSAGA_CONFIG              the config (default: ./netsaga.yaml)
   NETSAGA_HOME                the data folder (default: ~/.netsaga)
-  NETSAGA_URL, NETSAGA_TOKEN  a remote server, in place of a local \`up\`
+  NETSAGA_URL                 a remote server, in place of a local \`up\`
+  NETSAGA_TOKEN               your token, for a remote server or one with users
 
 Exit codes:
   0 success   1 any other error   2 invalid input, or a plan with blockers
   and from watch: 3 rolled back   4 needs attention or abandoned
-                  5 rejected or cancelled`;
+                  5 rejected or cancelled
+  and from check --exit-code: 6 drifted`;
 
-type Handler<Parameters extends unknown[]> = (...parameters: Parameters) => Promise<number>;
+type Handler<Parameters extends unknown[]> = (
+  ...parameters: Parameters
+) => Promise<number> | number;
 
 export function createProgram(finish: (exitCode: number) => void): Command {
   const { version } = createRequire(import.meta.url)('netsaga/package.json') as { version: string };
@@ -62,6 +68,19 @@ export function createProgram(finish: (exitCode: number) => void): Command {
 
   const decisions = (): Promise<typeof import('./commands/decide.ts')> =>
     import('./commands/decide.ts');
+  const locking = (): Promise<typeof import('./commands/locks.ts')> =>
+    import('./commands/locks.ts');
+
+  function justified(name: string, description: string, ...examples: string[]): Command {
+    return reporting(name, description, ...examples).requiredOption(
+      '--reason <text>',
+      'why, for the record',
+    );
+  }
+
+  function plain(type: Plain, description: string, example: string): void {
+    deciding(type, description, example).action(run(async () => (await decisions()).decide(type)));
+  }
 
   program.commandsGroup('Get started:');
   command('demo', 'Run the stories against the simulator', '').action(
@@ -120,20 +139,37 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   deciding('amend', 'Replace a change that has written nothing', 'CHG1 change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/submit.ts')).amend));
+  withWindow(
+    reporting('revert', 'Submit the opposite of a change that has ended', 'CHG1 --id CHG2'),
+  )
+    .argument('<id>', ID)
+    .option('--id <id>', 'name the new change, which makes reverting again harmless')
+    .option('--ticket <ticket>', "the new change's ticket")
+    .option('--watch', 'then follow it, as `watch` does')
+    .action(run(async () => (await import('./commands/submit.ts')).revert));
 
   program.commandsGroup('Decide:');
   deciding('approve', "Approve a change's plan", 'CHG1', 'CHG1 --digest 3f9a1c0b7d2e')
     .option('--digest <digest>', 'the plan that you reviewed; needed with no terminal')
     .action(run(async () => (await import('./commands/approve.ts')).approve));
-  deciding('reject', "Turn a change's plan down", 'CHG1 --reason "Wrong port"').action(
-    run(async () => (await decisions()).reject),
+  plain('reject', "Turn a change's plan down", 'CHG1 --reason "Wrong port"');
+  plain('confirm', 'Keep a cutover, and pass the point of no return', 'CHG1');
+  plain('cancel', 'Stop a change and undo what it did', 'CHG1 --reason "Out of time"');
+  plain('pause', 'Hold a change once its current steps have ended', 'CHG1');
+  plain('resume', 'Let a paused change go on', 'CHG1');
+  plain('rollback', 'Roll back now, whatever the window or onFailure', 'CHG1 --reason "BGP down"');
+  withWindow(deciding('reschedule', 'Give a change a new window', `CHG1 ${WINDOW_EXAMPLE}`)).action(
+    run(async () => (await decisions()).reschedule),
   );
-  deciding('confirm', 'Let a change pass its point of no return', 'CHG1').action(
-    run(async () => (await decisions()).confirm),
-  );
-  deciding('cancel', 'Stop a change and undo what it did', 'CHG1 --reason "Out of time"').action(
-    run(async () => (await decisions()).cancel),
-  );
+  deciding(
+    'acknowledge',
+    'Say that a manual step was done, or could not be',
+    'CHG1',
+    'CHG1 4 --failed --reason "No access to the rack"',
+  )
+    .argument('[step]', 'its number or id; needed if several are waiting')
+    .option('--failed', 'it could not be done')
+    .action(run(async () => (await decisions()).acknowledge));
   deciding(
     'resolve',
     'Tell a change that needs attention how to go on',
@@ -160,12 +196,54 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   reporting('report', "Print a change's procedure or its evidence, in Markdown", 'CHG1 > CHG1.md')
     .argument('<id>', ID)
     .action(run(async () => (await import('./commands/report.ts')).report));
+  reporting('check', 'Read where each step stands in the live network', 'CHG1', 'CHG1 --exit-code')
+    .argument('<id>', ID)
+    .option('--exit-code', 'exit with 6 if anything has drifted')
+    .action(run(async () => (await import('./commands/check.ts')).check));
+
+  program.commandsGroup('Work as a team:');
+  reporting('locks', 'Show who holds which locks, who waits, and the freeze', '').action(
+    run(async () => (await locking()).locks),
+  );
+  justified('hand-locks', "Hand a held change's locks to another", 'CHG1 --to INC7 --reason Outage')
+    .argument('<id>', 'a change that is stopped, paused or waiting')
+    .requiredOption('--to <id>', 'a change that waits behind it')
+    .action(run(async () => (await decisions()).handLocks));
+  justified('freeze', 'Hold every change at its next step', '--reason "Incident 7"').action(
+    run(async () => (await locking()).freeze),
+  );
+  reporting('unfreeze', 'Lift that freeze', '').action(run(async () => (await locking()).unfreeze));
+  justified('override-freeze', 'Let one change through a freeze', 'INC7 --reason "It is the fix"')
+    .argument('<id>', ID)
+    .action(run(async () => (await decisions()).overrideFreeze));
+  reporting('whoami', 'Show your name and roles', '').action(
+    run(async () => (await import('./commands/whoami.ts')).whoami),
+  );
+  program
+    .command('token')
+    .description('Make an API token, with `token create`')
+    .command('create')
+    .description('Print a new token, and the hash that goes in the config')
+    .argument('[user]', 'whose it is, for the lines to paste')
+    .option('--role <roles...>', 'their roles, for the lines to paste', ['viewer'])
+    .option('--json', 'print one JSON value')
+    .addHelpText('after', '\nExamples:\n  netsaga token create noc-1 --role requester operator')
+    .action(run(async () => (await import('./commands/token.ts')).createToken));
 
   return program
     .commandsGroup('Help:')
     .helpCommand('help [command]', 'Show the flags and examples of a command');
 }
 
+function withWindow(command: Command): Command {
+  return command
+    .option('--start <time>', 'when the window opens, such as "2027-01-16 02:00"')
+    .option('--end <time>', 'when it closes')
+    .option('--timezone <zone>', 'such as Australia/Sydney; needed unless the times have offsets');
+}
+
 function argumentsOf(command: Command): string {
-  return command.registeredArguments.map((argument) => `<${argument.name()}>`).join(' ');
+  return command.registeredArguments
+    .map((argument) => (argument.required ? `<${argument.name()}>` : `[${argument.name()}]`))
+    .join(' ');
 }

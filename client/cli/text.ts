@@ -41,6 +41,11 @@ export function section(heading: Line, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : [heading, ...indent(lines)];
 }
 
+/** Someone's text with its line breaks, behind a bar so that no line can pass for ours. */
+export function quoted(text: string): Line[] {
+  return text.split('\n').map((line) => [dim('│ '), line]);
+}
+
 export function isTableRow(line: Line): boolean {
   return spansOf(line).some((span) => typeof span !== 'string' && span.isGap);
 }

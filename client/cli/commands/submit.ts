@@ -1,6 +1,6 @@
 import type { Change } from '../../../model/change.ts';
 import { requestSchema } from '../../../model/request.ts';
-import type { Decision } from '../../sdk/index.ts';
+import type { Decision, Netsaga } from '../../sdk/index.ts';
 import { connect } from '../connect.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { reportFailure } from '../failure.ts';
@@ -10,14 +10,31 @@ import { print, report } from '../output.ts';
 import type { OutputOptions } from '../output.ts';
 import { renderOutcome, renderProposal } from '../render/change.ts';
 import { paragraphs } from '../text.ts';
+import { windowFrom, type WindowFlags } from '../window.ts';
 
-export async function submit(
-  file: string,
-  options: OutputOptions & { id?: string; watch?: boolean },
-): Promise<number> {
+type SubmitOptions = OutputOptions & { id?: string; watch?: boolean };
+
+export async function submit(file: string, options: SubmitOptions): Promise<number> {
   const request = await loadFile(file, requestSchema);
   const netsaga = await connect();
-  const change = await netsaga.submit(request, { id: options.id });
+  return reportSubmitted(netsaga, await netsaga.submit(request, { id: options.id }), options);
+}
+
+export async function revert(
+  original: string,
+  options: SubmitOptions & WindowFlags & { ticket?: string },
+): Promise<number> {
+  const { id, ticket, start, end, timezone } = options;
+  const window = (start ?? end ?? timezone) === undefined ? undefined : windowFrom(options);
+  const netsaga = await connect();
+  return reportSubmitted(netsaga, await netsaga.revert(original, { id, ticket, window }), options);
+}
+
+async function reportSubmitted(
+  netsaga: Netsaga,
+  change: Change,
+  options: SubmitOptions,
+): Promise<number> {
   if (!options.watch || change.state === 'refused' || planningFailure(change) !== undefined) {
     return reportPlanned(change, options);
   }

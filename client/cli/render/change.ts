@@ -3,8 +3,10 @@ import { formatTime } from '../../../model/format.ts';
 import type { State } from '../../../model/states.ts';
 import { bold, cyan, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
+import { renderNext } from './next.ts';
 import { renderBlockers, renderDifference, renderPlan } from './plan.ts';
 import { progressOf, renderStepProgress } from './progress.ts';
+import { renderWaits } from './waits.ts';
 
 const STATES: Record<State, [style: (text: string) => Span, meaning: string]> = {
   planning: [cyan, 'reading the network'],
@@ -55,6 +57,7 @@ export function renderOutcome(change: Change): Line[] {
   const { cause, attention, remains } = change;
   return paragraphs(
     [renderStatus(change)],
+    renderWaits(change),
     section(bold('Why it turned back'), cause ? [cause] : []),
     section(bold('Why it stopped'), attention?.reasons.map((reason) => [red('✗ '), reason]) ?? []),
     section(
@@ -93,36 +96,6 @@ export function renderChange(change: Change, { withPlan = false } = {}): Line[] 
 
 export function describeEntry({ text, by, reason }: Entry): string {
   return text + (by ? ` (${by}${reason ? `: ${reason}` : ''})` : reason ? ` (${reason})` : '');
-}
-
-export function renderNext({ id, state, plan, attention }: Change): Line[] {
-  const commands = (...pairs: [command: string, effect: string][]): Line[] =>
-    section(
-      bold('Next'),
-      table(pairs.map(([command, effect]) => [`netsaga ${command}`, dim(effect)])),
-    );
-  switch (state) {
-    case 'awaiting-approval':
-      return commands(
-        [`approve ${id} --digest ${plan?.digest ?? ''}`, 'carry out this plan'],
-        [`reject ${id}`, 'turn it down'],
-      );
-    case 'awaiting-confirmation':
-      return commands(
-        [`confirm ${id}`, 'pass the point of no return'],
-        [`cancel ${id}`, 'roll back'],
-      );
-    case 'needs-attention':
-      return section(
-        bold('Ways out'),
-        (attention?.waysOut ?? []).flatMap(({ resolution, effect }) => [
-          `netsaga resolve ${id} ${resolution}`,
-          dim(`    ${effect}`),
-        ]),
-      );
-    default:
-      return [];
-  }
 }
 
 export function renderList(changes: ChangeSummary[]): Line[] {

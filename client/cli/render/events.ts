@@ -1,8 +1,10 @@
 import type { Change } from '../../../model/change.ts';
 import { dim, indent, spansOf } from '../text.ts';
 import type { Line } from '../text.ts';
-import { describeEntry, renderNext, renderObstacles, renderStatus } from './change.ts';
-import { progressOf, renderStepProgress } from './progress.ts';
+import { describeEntry, renderObstacles, renderStatus } from './change.ts';
+import { renderNext } from './next.ts';
+import { askedSteps, progressOf, renderStepProgress } from './progress.ts';
+import { renderWaits } from './waits.ts';
 
 /** What happened between two readings of a change, as lines for a log. */
 export function renderEvents(before: Change | undefined, now: Change): Line[] {
@@ -21,11 +23,15 @@ export function renderEvents(before: Change | undefined, now: Change): Line[] {
 
 /** The change's state and the command that it wants, if they are news. */
 export function renderStateEvent(before: Change | undefined, now: Change): Line[] {
-  const same =
-    before?.state === now.state &&
-    before.waiting === now.waiting &&
-    (now.state !== 'awaiting-approval' || before.plan?.digest === now.plan?.digest);
-  return same ? [] : [renderStatus(now), ...indent([...renderObstacles(now), ...renderNext(now)])];
+  if (before && standingOf(before) === standingOf(now)) return [];
+  const details = [...renderObstacles(now), ...renderWaits(now), ...renderNext(now)];
+  return [renderStatus(now), ...indent(details)];
+}
+
+function standingOf(change: Change): string {
+  const { state, waiting, plan } = change;
+  const asked = askedSteps(change).map(({ step, note }) => [step.id, note]);
+  return JSON.stringify([state, waiting, state === 'awaiting-approval' && plan?.digest, asked]);
 }
 
 export function stamp(lines: Line[]): Line[] {

@@ -1,4 +1,5 @@
 import type { Change, Progress } from '../../../model/change.ts';
+import { isFinal } from '../../../model/states.ts';
 import type { Step } from '../../../model/step.ts';
 import { cyan, dim, green, red, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
@@ -21,6 +22,7 @@ const STYLES: Record<Status, (text: string) => Span> = {
 
 export interface StepProgress {
   step: Step;
+  number: number;
   label: string;
   status: Status;
   note?: string;
@@ -35,15 +37,31 @@ export function progressOf({ plan, progress }: Change): StepProgress[] {
     .filter(({ action }) => action !== 'milestone')
     .map((step) => {
       const { status = 'pending', note } = byStep.get(step.id) ?? {};
-      return { step, label: labelOf(step, numbers), status, note };
+      return {
+        step,
+        number: numbers.get(step.id) ?? 0,
+        label: labelOf(step, numbers),
+        status,
+        note,
+      };
     });
 }
 
-export function renderStepProgress({ step, label, status, note }: StepProgress): Line[] {
+/** The manual steps that wait for a person. The note of each is what it asks for. */
+export function askedSteps(change: Change): StepProgress[] {
+  return isFinal(change.state) ? [] : progressOf(change).filter(isAsked);
+}
+
+function isAsked({ step, status }: StepProgress): boolean {
+  return step.action === 'manual' && status === 'waiting';
+}
+
+export function renderStepProgress(progress: StepProgress): Line[] {
+  const { step, label, status, note } = progress;
   const column = `${status.padEnd(7)} `;
   const words = [`${label} `, step.summary];
   const line = [STYLES[status](column), ...(status === 'pending' ? words.map(dim) : words)];
-  if (!note) return [line];
+  if (!note || isAsked(progress)) return [line];
   return [line, [' '.repeat(column.length + label.length + 1), STYLES[status](note)]];
 }
 

@@ -3,7 +3,7 @@ import type { Phase } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { COST_NAMES } from '../../../model/report/facts.ts';
 import type { Step } from '../../../model/step.ts';
-import { bold, dim, indent, paragraphs, red, wordsOf, yellow } from '../text.ts';
+import { bold, dim, indent, paragraphs, quoted, red, wordsOf, yellow } from '../text.ts';
 import type { Line } from '../text.ts';
 
 const MAX_REASONS = 4;
@@ -71,6 +71,7 @@ function pointOfNoReturn({ phase }: Step, { soakMs }: Plan): Line[] {
 function detailsOf(step: Step, numbers: Numbering): Line[] {
   return [
     ...renderNeeds(step, numbers),
+    ...(step.action === 'manual' ? renderInstructions(step) : []),
     ...(step.waitsFor ? [`waits for: ${step.waitsFor}`] : []),
     ...(step.traffic ? [yellow(`traffic: ${step.traffic}`)] : []),
     ...(step.costs ?? []).map(
@@ -78,6 +79,13 @@ function detailsOf(step: Step, numbers: Numbering): Line[] {
     ),
     ...(step.mayKeep ? [`a rollback may keep it: ${step.mayKeep}`] : []),
     ...(step.reversibility === 'irreversible' ? [red('cannot be undone')] : []),
+  ];
+}
+
+function renderInstructions({ instructions }: Step): Line[] {
+  return [
+    ...(instructions ? ['by hand:', ...quoted(instructions.do)] : []),
+    ...(instructions?.undo ? ['to undo it:', ...quoted(instructions.undo)] : []),
   ];
 }
 

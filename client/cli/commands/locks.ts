@@ -1,0 +1,23 @@
+import { connect } from '../connect.ts';
+import { EXIT } from '../errors.ts';
+import { report } from '../output.ts';
+import type { OutputOptions } from '../output.ts';
+import { renderFreeze, renderLocks } from '../render/locks.ts';
+
+export async function locks(options: OutputOptions): Promise<number> {
+  const board = await (await connect()).locks();
+  report(options, board, () => renderLocks(board));
+  return EXIT.success;
+}
+
+export async function freeze(options: OutputOptions & { reason: string }): Promise<number> {
+  const board = await (await connect()).freeze(options);
+  report(options, board, () => renderFreeze(board));
+  return EXIT.success;
+}
+
+export async function unfreeze(options: OutputOptions): Promise<number> {
+  const board = await (await connect()).unfreeze();
+  report(options, board, () => renderFreeze(board));
+  return EXIT.success;
+}

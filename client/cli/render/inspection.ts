@@ -1,0 +1,47 @@
+import type { Change } from '../../../model/change.ts';
+import { formatTime } from '../../../model/format.ts';
+import type { Finding, Inspection } from '../../../model/inspection.ts';
+import { bold, count, dim, green, indent, paragraphs, red, yellow } from '../text.ts';
+import type { Line, Span } from '../text.ts';
+import { renderHeading, renderStatus } from './change.ts';
+import { progressOf } from './progress.ts';
+
+const POSITIONS: Record<Finding['position'], [style: (text: string) => Span, words: string]> = {
+  after: [green, 'in place'],
+  before: [bold, 'as before'],
+  between: [yellow, 'changing'],
+  failed: [red, 'failed'],
+  else: [red, 'elsewhere'],
+  unread: [dim, 'not read'],
+};
+const WIDTH = 10;
+
+export function renderInspection(inspection: Inspection, change: Change): Line[] {
+  const labels = new Map(progressOf(change).map(({ step, label }) => [step.id, label]));
+  const steps = inspection.findings.flatMap((each) => renderFinding(each, labels.get(each.step)));
+  return paragraphs([...renderHeading(change), renderStatus(change)], indent(steps), [
+    verdictOf(inspection),
+  ]);
+}
+
+function renderFinding(finding: Finding, label = ''): Line[] {
+  const { summary, position, drifted, detail, problems } = finding;
+  const [style, words] = POSITIONS[position];
+  const remarks = [
+    ...(drifted ? [red('✗ Not as the change left it.')] : []),
+    ...(detail ? [dim(detail)] : []),
+    ...problems.map(yellow),
+  ];
+  return [
+    [(drifted ? red : style)(words.padEnd(WIDTH)), `${label} `, summary],
+    ...indent(remarks, WIDTH + label.length + 1),
+  ];
+}
+
+function verdictOf({ findings, readAt }: Inspection): Line {
+  const drifted = findings.filter((each) => each.drifted).length;
+  const unread = findings.filter(({ position }) => position === 'unread').length;
+  const rest = unread > 0 ? `, with ${count(unread, 'step')} not read` : '';
+  const verdict = drifted > 0 ? red(`Drift in ${count(drifted, 'step')}`) : green('No drift');
+  return [verdict, ` at ${formatTime(readAt)}${rest}.`];
+}

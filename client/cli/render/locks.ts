@@ -1,0 +1,35 @@
+import { formatTime } from '../../../model/format.ts';
+import type { LockBoard } from '../../../model/locks.ts';
+import { bold, dim, green, paragraphs, section, yellow } from '../text.ts';
+import type { Line } from '../text.ts';
+
+/** A change that moves fifty services would otherwise bury the next one. */
+const MAX_KEYS = 10;
+
+export function renderLocks({ claims, freeze }: LockBoard): Line[] {
+  return paragraphs(
+    freeze ? renderFreeze({ freeze }) : [],
+    claims.length === 0 ? ['No change holds or wants a lock.'] : claims.flatMap(renderClaim),
+  );
+}
+
+export function renderFreeze({ freeze }: Pick<LockBoard, 'freeze'>): Line[] {
+  if (!freeze) return ['The freeze is lifted.'];
+  return [
+    [yellow('Frozen'), ` by ${freeze.by} since ${formatTime(freeze.since)}: ${freeze.reason}`],
+    dim('Every change holds at its next step, until `netsaga unfreeze`. Rollbacks go on.'),
+  ];
+}
+
+function renderClaim({ change, keys, held, behind }: LockBoard['claims'][number]): Line[] {
+  const standing =
+    behind.length > 0 ? yellow(`waits behind ${behind.join(', ')}`) : green('has its locks');
+  const hidden = keys.length - MAX_KEYS;
+  return section(
+    [bold(change), ' ', standing],
+    [
+      ...keys.slice(0, MAX_KEYS).map((key) => [dim(held.includes(key) ? 'holds ' : 'wants '), key]),
+      ...(hidden > 0 ? [dim(`… and ${hidden} more, which --json lists`)] : []),
+    ],
+  );
+}

@@ -1,0 +1,38 @@
+/** What a waiting change needs from people, and by when. */
+import type { Change } from '../../../model/change.ts';
+import { formatTime } from '../../../model/format.ts';
+import { formatSpan } from '../../../model/report/facts.ts';
+import { bold, indent, quoted, red, section, table } from '../text.ts';
+import type { Line, Span } from '../text.ts';
+import { askedSteps } from './progress.ts';
+
+export function renderWaits(change: Change, now = Date.now()): Line[] {
+  const asked = askedSteps(change).flatMap(({ label, step, note }) => [
+    [`${label} `, step.summary],
+    ...indent(quoted(note ?? ''), label.length + 1),
+  ]);
+  return [
+    ...table([...approvalsOf(change), ...deadlinesOf(change, now)]),
+    ...section(bold('To do by hand'), asked),
+  ];
+}
+
+function approvalsOf({ state, approvals = [] }: Change): Span[][] {
+  if (state !== 'awaiting-approval' && state !== 'scheduled') return [];
+  return approvals.map(({ by, at, expiresAt }) => [
+    bold('Approved'),
+    `by ${by} at ${formatTime(at)}${expiresAt ? `, until ${formatTime(expiresAt)}` : ''}`,
+  ]);
+}
+
+function deadlinesOf({ state, plan, confirmBy, progress }: Change, now: number): Span[][] {
+  const left = (time: number): string =>
+    time > now ? `${formatSpan(time - now)} left` : 'time is up';
+  if (confirmBy) return [[bold('To confirm'), red(left(Date.parse(confirmBy)))]];
+
+  const cutover = new Set(plan?.steps.flatMap(({ id, phase }) => (phase === 'cutover' ? id : [])));
+  const hasBegun = progress.some(({ step, status }) => cutover.has(step) && status !== 'pending');
+  const isHeld = ['waiting-for-locks', 'scheduled', 'frozen', 'paused'].includes(state);
+  if (plan?.lastSafeStart === undefined || !isHeld || hasBegun) return [];
+  return [[bold('Last safe start'), formatTime(plan.lastSafeStart)]];
+}

@@ -1,0 +1,34 @@
+/** A rule with a misspelt name would never apply, and nobody would notice. */
+import type { z } from 'zod';
+import { nearest } from './document/suggest.ts';
+import { providerOf } from './operation.ts';
+import type { Policy } from './policy.ts';
+import { operationSchema } from './providers/index.ts';
+
+const KINDS = operationSchema.options.map(({ shape }) => shape.kind.value);
+
+export function checkPolicy(
+  { policy, accounts }: { policy: Policy; accounts: object },
+  context: z.RefinementCtx,
+): void {
+  const known = {
+    accounts: { names: Object.keys(accounts), noun: 'account' },
+    operations: { names: [...KINDS, ...KINDS.map(providerOf)], noun: 'kind of operation' },
+  };
+  for (const section of ['rules', 'standardChanges', 'freezes'] as const) {
+    policy[section].forEach((entry: { accounts?: string[]; operations?: string[] }, index) => {
+      for (const key of ['accounts', 'operations'] as const) {
+        const { names, noun } = known[key];
+        entry[key]?.forEach((name, position) => {
+          if (names.includes(name)) return;
+          const near = nearest(name, names);
+          context.addIssue({
+            code: 'custom',
+            path: ['policy', section, index, key, position],
+            message: `There is no such ${noun}.${near ? ` Did you mean "${near}"?` : ''}`,
+          });
+        });
+      }
+    });
+  }
+}
