@@ -1,0 +1,119 @@
+/** A team at the built CLI, typing what it offers, against a real server. */
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { ONE_OF_EACH, spawnCli, startStack, type Stack } from '../support/index.ts';
+
+let stack: Stack;
+beforeAll(async () => {
+  const policy = { rules: [{ name: 'Moves', approvers: 2, operations: ['megaport.move-vxc'] }] };
+  const config = { users: ONE_OF_EACH, policy };
+  stack = await startStack({ freshNamespace: true, settleMs: 50, config });
+});
+afterAll(() => stack.close());
+
+function start(user: string, line: string) {
+  const env = { NETSAGA_URL: stack.url, NETSAGA_TOKEN: stack.tokenOf(user) };
+  return spawnCli(line.split(' '), { env });
+}
+
+async function type(user: string, line: string): Promise<string> {
+  const { code, stdout, stderr } = await start(user, line).result;
+  expect({ line, code, stderr }).toEqual({ line, code: 0, stderr: '' });
+  return stdout;
+}
+
+async function approved(id: string, request: object): Promise<void> {
+  const { plan } = await stack.as('requester').submit({ title: id, ...request } as never, { id });
+  await stack.as('approver').approve(id, { digest: plan!.digest });
+}
+
+const hybrid = (vlan: number) => ({
+  kind: 'metal.set-network',
+  device: 'db-1',
+  mode: 'hybrid',
+  ports: { eth1: { attach: [vlan] } },
+});
+const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
+
+test('a move is approved twice, done partly by hand, rolled back in time, and reported', async () => {
+  const drain = {
+    kind: 'manual',
+    title: 'Drain BGP',
+    instructions: 'router bgp 65000\n neighbor 192.0.2.1 shutdown',
+    undo: 'no neighbor 192.0.2.1 shutdown',
+  };
+  const move = { kind: 'megaport.move-vxc', vxc: 'syd-aws-prod', to: 'syd-core-1' };
+  const operations = [{ ...move, each: { before: [drain] } }];
+  await approved('MOVE', { confirmWithin: '10m', operations });
+  const watching = start('viewer', 'watch MOVE');
+  const offered = async (pattern: RegExp) => (await watching.printed(pattern))[1]!;
+
+  const shown = await type('viewer', 'show MOVE');
+  expect(shown).toMatch(/Estimate +cutover up to 10m.*Approvers +2, by policy "Moves"/s);
+  expect(shown).toMatch(/1 of the 2 approvals.*Approved +by approver/s);
+  await type('admin', await offered(/netsaga (approve MOVE --digest \w+)/));
+
+  await watching.printed(/│ router bgp 65000\n.*│ {2}neighbor 192.0.2.1 shutdown/);
+  const acknowledge = await offered(/netsaga (acknowledge MOVE \d+) +it is done/);
+  const [forbidden, mistaken] = await Promise.all([
+    start('viewer', acknowledge).result,
+    start('operator', 'acknowledge MOVE 99').result,
+  ]);
+  expect(forbidden).toMatchObject({ code: 1, stderr: expect.stringContaining('operator role') });
+  expect(mistaken).toMatchObject({ code: 1, stderr: expect.stringContaining('Step 99') });
+  await type('operator', acknowledge);
+
+  await watching.printed(/To confirm +(9m|10m).* left.*netsaga confirm MOVE/s);
+  const [checked, procedure] = await Promise.all([
+    type('viewer', 'check MOVE --exit-code'),
+    type('viewer', 'report MOVE'),
+  ]);
+  expect(checked).toMatch(/in place +\d\. Move VXC syd-aws-prod.*No drift/s);
+  expect(procedure).toMatch(/## Backing out by hand.*Move VXC.*no neighbor 192.0.2.1/s);
+  await type('operator', await offered(/netsaga (rollback MOVE)/));
+  await watching.printed(/│ no neighbor 192.0.2.1 shutdown/);
+  await type('operator', 'acknowledge MOVE');
+  expect((await watching.result).code).toBe(3);
+
+  stack.simulator.megaport.moveVxc('syd-aws-prod', 'syd-core-1');
+  expect(await start('viewer', 'check MOVE --exit-code').result).toMatchObject({
+    code: 6,
+    stdout: expect.stringContaining('Drift in 1 step'),
+  });
+});
+
+test('an emergency passes a freeze and takes the locks of a scheduled change', async () => {
+  const window = { start: inHours(24), end: inHours(26) };
+  await approved('LATER', { window, operations: [hybrid(1000)] });
+  await stack.until('LATER', 'scheduled');
+  const flags = `--start ${inHours(48)} --end ${inHours(50)}`;
+  const [moved, zoneless] = await Promise.all([
+    type('operator', `reschedule LATER ${flags}`),
+    start('operator', `reschedule LATER ${flags.replaceAll('Z', '')}`).result,
+  ]);
+  expect(moved).toMatch(/Approved +by approver.*Last safe start/s);
+  expect(zoneless).toMatchObject({ code: 2, stderr: expect.stringContaining('add --timezone') });
+
+  await Promise.all([
+    type('operator', 'freeze --reason incident'),
+    type('operator', 'pause LATER'),
+  ]);
+  await approved('NOW', { operations: [hybrid(1001)] });
+  await stack.until('NOW', 'waiting-for-locks');
+  expect(await type('viewer', 'locks')).toMatch(
+    /Frozen by operator.*incident.*LATER has its locks.*NOW waits behind LATER/s,
+  );
+  await type('admin', 'hand-locks LATER --to NOW --reason outage');
+  await stack.until('NOW', 'frozen');
+  expect(await type('viewer', 'show NOW')).toContain('netsaga override-freeze NOW');
+  await type('admin', 'override-freeze NOW --reason the-fix');
+  await stack.until('NOW', 'completed');
+  expect(stack.simulator.metal.device('db-1').ports.eth1!.vlans).toEqual([1001]);
+
+  const [lifted, , reverting] = await Promise.all([
+    type('admin', 'unfreeze --json'),
+    type('operator', 'resume LATER'),
+    type('requester', `revert NOW --id BACK ${flags}`),
+  ]);
+  expect(JSON.parse(lifted).freeze).toBeUndefined();
+  expect(reverting).toMatch(/Undo "Attach VLAN 1001.*Window.*netsaga approve BACK/s);
+});
