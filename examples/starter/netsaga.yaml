@@ -17,6 +17,14 @@ accounts:
 #   address: temporal.example.net:7233
 #   namespace: netsaga
 
-# The bearer token of the HTTP API. `netsaga up` makes one if there is none.
+# With users, nobody approves their own change. `netsaga token create` prints a token and its hash.
+# users:
+#   noc-1: { roles: [requester, operator], tokens: ['sha256:...'] }
+
+# policy:
+#   rules:
+#     - { name: No way back, irreversible: true, approvers: 2 }
+
+# With no users: the bearer token of the HTTP API. `netsaga up` makes one if there is none.
 # api:
 #   token: ${NETSAGA_TOKEN}
