@@ -1,9 +1,17 @@
 /** `revert`: plans the opposite of an ended change, against the network as it is now. */
 import { Context } from '@temporalio/activity';
 import { WorkflowNotFoundError } from '@temporalio/common';
+import { z } from 'zod';
 import { changeSchema, type Change } from '../model/change.ts';
+import { operationFields, predecessorsOf } from '../model/operation.ts';
 import type { Draft } from '../model/planning/draft.ts';
-import { inReverseOrder, isInPlace, oppositeOf, whatStays } from '../model/planning/opposite.ts';
+import {
+  inReverseOrder,
+  isInPlace,
+  oppositeOf,
+  whatItRestsOn,
+  whatStays,
+} from '../model/planning/opposite.ts';
 import { factOf } from '../model/planning/order.ts';
 import type { Revert } from '../model/providers/builtin.ts';
 import { recordedSteps, type Recorded } from '../model/recorded.ts';
@@ -12,6 +20,8 @@ import { workflowIdOf } from '../model/temporal.ts';
 import { batchesOf, type Reading } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
 import type { Visit } from './visit.ts';
+
+const sequenceSchema = z.array(z.object({ id: operationFields.id, after: operationFields.after }));
 
 export async function planRevert(
   accounts: Accounts,
@@ -42,6 +52,10 @@ export async function planRevert(
     }
   }
 
+  const predecessors = predecessorsOf(sequenceSchema.parse(change.request.operations));
+  for (const [step, reason] of whatItRestsOn(recorded, stays, predecessors))
+    stays.set(step, reason);
+
   const isOnlyOfItsFact = ({ step }: Recorded): boolean =>
     written.filter((other) => factOf(other.step) === factOf(step)).length === 1;
   const isBack = new Set(toRead.filter((each) => !pending.includes(each) && isOnlyOfItsFact(each)));
@@ -59,6 +73,9 @@ export async function planRevert(
   for (const spec of inReverseOrder(steps, opposites, (own) => draft.idOf(own))) draft.add(spec);
   for (const { id: step, summary } of steps.filter((each) => stays.has(each.id))) {
     draft.warn(`Cannot come back: "${summary}", as ${stays.get(step) ?? ''}.`);
+  }
+  if (stays.size > 0 && wanted.length > 0) {
+    draft.warn(`Only part of change ${id} is undone: check that what stays needs none of it.`);
   }
   if (stays.size > 0 && wanted.length + isBack.size === 0) {
     draft.block(`Nothing of change ${id} can come back.`, 'Write a new change for what you want.');

@@ -37,6 +37,38 @@ export function whatStays(recorded: Recorded[]): Map<string, string> {
   return stays;
 }
 
+/**
+ * Traffic that cannot move back may rest on the rest of the change, such as on a patch made by hand.
+ * So what was prepared stays with it, as does each operation that `after` ties to its own.
+ */
+export function whatItRestsOn(
+  recorded: Recorded[],
+  stays: ReadonlyMap<string, string>,
+  predecessors: number[][],
+): Map<string, string> {
+  const inPlace = recorded.filter(isInPlace).map(({ step }) => step);
+  const stuck = inPlace.filter(
+    ({ id, phase, action, reversibility }) =>
+      stays.has(id) &&
+      phase === 'cutover' &&
+      (action !== 'manual' || reversibility === 'irreversible'),
+  );
+  if (!stuck[0]) return new Map();
+  const tied = new Set(stuck.map(({ operation }) => operation));
+  // A set's loop also visits what is added on the way.
+  for (const operation of tied) {
+    predecessors.forEach((earlier, index) => {
+      if (index === operation) for (const each of earlier) tied.add(each);
+      if (earlier.includes(operation)) tied.add(index);
+    });
+  }
+  const reason = 'the part of the cutover that stays may rest on it';
+  const resting = inPlace.filter(
+    ({ id, phase, operation }) => !stays.has(id) && (phase === 'prepare' || tied.has(operation)),
+  );
+  return new Map(resting.map(({ id }) => [id, reason]));
+}
+
 export function oppositeOf(change: string, { step, outputs }: Recorded): StepSpec {
   const { account, kind, action, fact, subject, locks, lanes, writeBatch, group, verify } = step;
   const { service, instructions, traffic, takesMs } = step;

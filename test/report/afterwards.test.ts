@@ -100,16 +100,28 @@ describe('revert', () => {
   );
 
   it.concurrent(
-    'says that a cancelled port cannot come back, and reverts the rest',
+    'says that a cancelled port cannot come back, keeps what its traffic needs, and reverts the rest',
     scene({}, async (stage) => {
       const { netsaga, run, simulator } = stage;
-      const { id } = await run(changeOf(...upgrade().operations, hybrid), 'completed');
+      const byHand = { kind: 'manual', instructions: 'Do it', undo: 'Undo it' };
+      const request = changeOf(
+        ...upgrade({ id: 'port' }).operations,
+        hybrid,
+        { ...byHand, title: 'Patch the router', phase: 'prepare' },
+        { ...byHand, title: 'Move the subinterfaces', after: ['port'] },
+      );
+      const { id } = await run(request, 'awaiting-acknowledgement');
+      await netsaga.acknowledge(id);
+      await stage.until(id, ({ waiting }) => waiting?.includes('subinterfaces') ?? false);
+      await netsaga.acknowledge(id);
+      await stage.until(id, 'completed');
       const { expectUntouched } = witness(simulator);
       const proposed = await netsaga.revert(id);
       expect(warningsOf(proposed)).toMatch(
         /Cannot come back: "Cancel port syd-edge-1.*irreversible/,
       );
       expect(warningsOf(proposed)).toMatch(/Cannot come back: "Move VXC syd-aws-prod/);
+      expect(warningsOf(proposed)).toMatch(/"Patch the router".*\n.*"Move the subint.*rest on it/s);
       await carryOut(stage, proposed);
       await expectUntouched();
       expect(simulator.metal.device('db-1').mode).toBe('layer3');

@@ -7,8 +7,10 @@ import { askedSteps } from './progress.ts';
 type Offer = [command: string, effect: string];
 
 export function renderNext(change: Change): Line[] {
-  const { id, state, attention, confirmBy, refusals = {} } = change;
-  const keep: Offer[] = confirmBy ? [[`confirm ${id}`, 'keep the cutover']] : [];
+  const { id, state, plan, attention, confirmBy, refusals = {} } = change;
+  const isLastWord = plan?.pointOfNoReturn && plan.soakMs === undefined;
+  const kept = `keep the cutover${isLastWord ? ', and pass the point of no return' : ''}`;
+  const keep: Offer[] = confirmBy ? [[`confirm ${id}`, kept]] : [];
   const isOpen = ([command]: Offer): boolean => !(command.replace(/ .*/, '') in refusals);
   const offers = [...keep, ...offersIn(change)].filter(isOpen);
   const waysOut = (state === 'needs-attention' ? attention?.waysOut : undefined) ?? [];
