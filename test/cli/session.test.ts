@@ -99,6 +99,8 @@ test('plan shows the steps, their reasons and what is at risk', async () => {
                570.00 AUD (Instead of month to month, for 12 months)
    Fees        1,998.00 AUD
    A rollback  600.00 AUD
+   Estimate    cutover up to 6s, rollback up to 3s
+   Approvers   1
    Digest      <digest>
 
    Next
