@@ -42,21 +42,40 @@ test('help lists the commands, with examples', async () => {
      plan <file>                Show what a change would do; nothing is written
      submit <file>              Start a change, which then waits for approval
      amend <id> <file>          Replace a change that has written nothing
+     revert <id>                Submit the opposite of a change that has ended
 
    Decide:
      approve <id>               Approve a change's plan
      reject <id>                Turn a change's plan down
-     confirm <id>               Let a change pass its point of no return
+     confirm <id>               Keep a cutover, and pass the point of no return
      cancel <id>                Stop a change and undo what it did
+     pause <id>                 Hold a change once its current steps have ended
+     resume <id>                Let a paused change go on
+     rollback <id>              Roll back now, whatever the window or onFailure
+     reschedule <id>            Give a change a new window
+     acknowledge <id> [step]    Say that a manual step was done, or could not be
      resolve <id> <resolution>  Tell a change that needs attention how to go on
 
    Follow:
      list                       List changes
      show <id>                  Show a change's state, progress and timeline
      watch <id>                 Follow a change until it ends or needs attention
+     report <id>                Print a change's procedure or its evidence, in
+                                Markdown
+     check <id>                 Read where each step stands in the live network
+
+   Work as a team:
+     locks                      Show who holds which locks, who waits, and the
+                                freeze
+     hand-locks <id>            Hand a held change's locks to another
+     freeze                     Hold every change at its next step
+     unfreeze                   Lift that freeze
+     override-freeze <id>       Let one change through a freeze
+     whoami                     Show your name and roles
+     token                      Make an API token, with \`token create\`
 
    Help:
-     help <command>             Show the flags and examples of a command
+     help [command]             Show the flags and examples of a command
 
    Examples:
      netsaga demo
@@ -67,12 +86,14 @@ test('help lists the commands, with examples', async () => {
    Environment:
      NETSAGA_CONFIG              the config (default: ./netsaga.yaml)
      NETSAGA_HOME                the data folder (default: ~/.netsaga)
-     NETSAGA_URL, NETSAGA_TOKEN  a remote server, in place of a local \`up\`
+     NETSAGA_URL                 a remote server, in place of a local \`up\`
+     NETSAGA_TOKEN               your token, for a remote server or one with users
 
    Exit codes:
      0 success   1 any other error   2 invalid input, or a plan with blockers
      and from watch: 3 rolled back   4 needs attention or abandoned
                      5 rejected or cancelled
+     and from check --exit-code: 6 drifted
    "
   `);
 });
