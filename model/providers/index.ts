@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { aciAccountSchema, aciOperations } from './aci.ts';
 import { manualSchema, revertSchema } from './builtin.ts';
+import { fabricOperations } from './fabric.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
 import { metalAccountSchema, metalOperations } from './metal.ts';
 
@@ -15,6 +16,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   ...megaportOperations,
   ...metalOperations,
   ...aciOperations,
+  ...fabricOperations,
   manualSchema,
   revertSchema,
 ]);
