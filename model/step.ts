@@ -50,6 +50,10 @@ export const stepSchema = z.object({
   traffic: z.string().optional().describe('Its effect on traffic, if it has any'),
   costs: z.array(costSchema).optional(),
   reversibility: z.enum(['reversible', 'costly', 'irreversible']),
+  finalAfter: z
+    .string()
+    .optional()
+    .describe('The irreversible step after which a revert leaves this one alone'),
   mayKeep: z.string().optional().describe('When a rollback leaves it in place'),
   instructions: z
     .object({ do: z.string(), undo: z.string().optional() })

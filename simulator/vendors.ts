@@ -9,12 +9,19 @@ import {
   type MetalControls,
 } from './metal/index.ts';
 import { createAci, defaultAciWorld, aciWorldSchema, type AciControls } from './aci/index.ts';
+import {
+  createFabric,
+  defaultFabricWorld,
+  fabricWorldSchema,
+  type FabricControls,
+} from './fabric/index.ts';
 
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
   megaport: megaportWorldSchema.prefault(defaultMegaportWorld),
   metal: metalWorldSchema.prefault(defaultMetalWorld),
   aci: aciWorldSchema.prefault(defaultAciWorld),
+  fabric: fabricWorldSchema.prefault(defaultFabricWorld),
 });
 
 export type World = z.output<typeof worldSchema>;
@@ -25,6 +32,7 @@ export interface VendorControls {
   megaport: MegaportControls;
   metal: MetalControls;
   aci: AciControls;
+  fabric: FabricControls;
 }
 
 export function createVendors(
@@ -35,5 +43,6 @@ export function createVendors(
     megaport: createMegaport(world.megaport, context),
     metal: createMetal(world.metal, context),
     aci: createAci(world.aci, context),
+    fabric: createFabric(world.fabric, context),
   };
 }

@@ -3,6 +3,7 @@ import type { Connection } from '../provider.ts';
 import { connectMegaport } from './megaport/index.ts';
 import { connectMetal } from './metal/index.ts';
 import { connectAci } from './aci/index.ts';
+import { connectFabric } from './fabric/index.ts';
 
 /** Makes no request: an account logs in when it is first used. */
 export function connect(name: string, account: Account): Connection {
@@ -13,5 +14,7 @@ export function connect(name: string, account: Account): Connection {
       return connectMetal(name, account);
     case 'aci':
       return connectAci(name, account);
+    case 'fabric':
+      return connectFabric(name, account);
   }
 }

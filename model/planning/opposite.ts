@@ -19,6 +19,7 @@ export function isInPlace({ step, progress }: Recorded): boolean {
 export function whatStays(recorded: Recorded[]): Map<string, string> {
   const stays = new Map<string, string>();
   const beneath = new Map<string, Step>();
+  const inPlace = new Map(recorded.filter(isInPlace).map(({ step }) => [step.id, step]));
   for (const each of recorded.toReversed()) {
     const { step } = each;
     const isFinal = isInPlace(each) && step.reversibility === 'irreversible';
@@ -27,7 +28,9 @@ export function whatStays(recorded: Recorded[]): Map<string, string> {
     if (isOwn) for (const need of step.needs) beneath.set(need.step, above);
     if (!isInPlace(each)) continue;
 
+    const closer = inPlace.get(step.finalAfter ?? '');
     if (isFinal) stays.set(step.id, 'it is irreversible');
+    else if (closer) stays.set(step.id, `"${closer.summary}" has closed the way back`);
     else if (isOwn) stays.set(step.id, `"${above.summary}" rests on it`);
     else if (step.action === 'purchase')
       stays.set(step.id, 'what was bought is given up only by an operation that says so');

@@ -9,10 +9,10 @@ export const fabricAccountSchema = z.strictObject({
   clientId: text(),
   clientSecret: text(),
   acceptPurchaseTerms: flag.default(false),
-  cloudKeys: z
+  keys: z
     .record(z.string(), text(4000))
     .default({})
-    .describe('Service and pairing keys, by the name that a change gives as `cloudKey`'),
+    .describe("Clouds' keys and service tokens, by the name that a change gives as `key`"),
   apiUrl: httpUrl.optional(),
   requestsPerSecond: integer(1, 10_000).default(5),
   timing: timingSettings({
@@ -41,6 +41,7 @@ const connectionOptions = z.strictObject({
     .describe('By default in place where Equinix allows it, and otherwise by a replacement'),
   vlan: tag.optional().describe('On the new port. For Q-in-Q, the outer tag'),
   innerVlan: tag.optional().describe('On the new port, if it is Q-in-Q'),
+  farVlan: tag.optional().describe("For a replacement's other side, if that is a port"),
   name: scalar(`1 to ${MAX_CONNECTION_NAME} letters, digits, dashes and underscores`, (typed) =>
     /^[\w-]+$/.test(typed) && typed.length <= MAX_CONNECTION_NAME ? typed : undefined,
   )
@@ -51,9 +52,9 @@ const connectionOptions = z.strictObject({
   )
     .optional()
     .describe("A replacement's term, set last. By default, month to month"),
-  cloudKey: text(64)
+  key: text(64)
     .optional()
-    .describe("Which of the account's `cloudKeys` a replacement uses. By default, the old key"),
+    .describe("Which of the account's `keys` a replacement uses. By default, the old key"),
 });
 export type ConnectionOptions = z.infer<typeof connectionOptions>;
 

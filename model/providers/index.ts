@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { aciAccountSchema, aciOperations } from './aci.ts';
 import { manualSchema, revertSchema } from './builtin.ts';
-import { fabricOperations } from './fabric.ts';
+import { fabricAccountSchema, fabricOperations } from './fabric.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
 import { metalAccountSchema, metalOperations } from './metal.ts';
 
@@ -9,6 +9,7 @@ export const accountSchema = z.discriminatedUnion('provider', [
   megaportAccountSchema,
   metalAccountSchema,
   aciAccountSchema,
+  fabricAccountSchema,
 ]);
 export type Account = z.infer<typeof accountSchema>;
 

@@ -17,7 +17,7 @@ export interface LoggedRequest {
 
 export type RequestListener = (request: LoggedRequest) => unknown;
 
-const SECRET_KEY = /password|secret|authKey|sharedKey/i;
+const SECRET_KEY = /password|secret|auth(entication)?Key|sharedKey/i;
 
 function withoutSecrets(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutSecrets);

@@ -68,10 +68,11 @@ export async function startServer(parts: ServerParts): Promise<RunningServer> {
   });
 
   const serve =
-    (name: string, vendor: Vendor, route: Route) => (raw: FastifyRequest, reply: FastifyReply) =>
+    (name: string, vendor: Vendor, given: Route) => (raw: FastifyRequest, reply: FastifyReply) =>
       scheduler.track(async () => {
         const { socket } = raw.raw;
         const request = toVendorRequest(raw);
+        const route: Route = given.isDryRun?.(request) ? { ...given, kind: 'read' } : given;
         const entry = log.add(name, request, route);
         await log.announce(entry);
         const fault = injector.faultFor(entry);

@@ -42,6 +42,8 @@ export interface Route {
   path: string;
   /** A `login` needs no session, and its body and query are never logged. */
   kind: 'login' | 'read' | 'write';
+  /** A write's dry run counts as a read. */
+  isDryRun?: (request: VendorRequest) => boolean;
   /** Reserves what a write occupies while in flight, and returns the way to free it. */
   occupy?: (request: VendorRequest) => () => void;
   /** Decides the outcome. Only its `commit` may change the network. */

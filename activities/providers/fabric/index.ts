@@ -1,0 +1,23 @@
+import type { FabricAccount, FabricOperation } from '../../../model/providers/fabric.ts';
+import type { Connection } from '../../provider.ts';
+import { FabricApi } from './api.ts';
+import { FabricClient } from './client.ts';
+import { inventory } from './inventory.ts';
+import { plan } from './planning/index.ts';
+import { kinds } from './steps/index.ts';
+
+export function connectFabric(name: string, account: FabricAccount): Connection<FabricOperation> {
+  const client = new FabricClient(name, account);
+  return {
+    timing: account.timing,
+    open(visit) {
+      const api = new FabricApi(client, visit);
+      return {
+        plan: (drafts) => plan(api, drafts),
+        inventory: () => inventory(api),
+        kinds: kinds(api),
+      };
+    },
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,113 @@
+/** What Equinix refuses. Each check throws a `Refusal`. */
+import { isIncoming, isProvisioned, portSidesOf } from './network.ts';
+import type { Connection, Network, Port, PortSide } from './network.ts';
+import { invented, refusal } from './replies.ts';
+import type { Cloud } from './world.ts';
+
+/** How many connections one key can carry. */
+const KEY_LIMITS: Partial<Record<Cloud, number>> = { Azure: 2, Google: 1 };
+
+export function ownPort(network: Network, uuid: string | undefined): Port {
+  const port = network.ports.find((each) => each.uuid === uuid && each.customer === undefined);
+  if (!port) throw refusal('noSuchPort');
+  return port;
+}
+
+export function connectionBy(network: Network, uuid: string | undefined): Connection {
+  const known = network.settings.readings.forgetsDeleted ? network.present() : network.connections;
+  const connection = known.find((each) => each.uuid === uuid);
+  if (!connection) throw refusal('noSuchConnection');
+  return connection;
+}
+
+export function checkName(name: string): void {
+  if (!/^[\w-]{1,23}$/.test(name)) throw refusal('badName');
+}
+
+export function checkTags(network: Network, { port, vlan, innerVlan }: PortSide): void {
+  const fits = {
+    UNTAGGED: vlan === undefined,
+    DOT1Q: vlan !== undefined && innerVlan === undefined,
+    QINQ: vlan !== undefined,
+  };
+  if (!fits[port.encapsulation]) throw invented(`${port.name} is ${port.encapsulation}`);
+  const isTaken = network
+    .holdsOn(port)
+    .some(
+      ({ side }) =>
+        side.vlan === vlan && (side.innerVlan ?? innerVlan) === (innerVlan ?? side.innerVlan),
+    );
+  if (isTaken || port.reserved.includes(vlan ?? 0)) throw refusal('tagTaken');
+}
+
+export function checkRoom(network: Network, side: PortSide, bandwidth: number): void {
+  const { port } = side;
+  if (port.state !== 'ACTIVE') throw invented(`${port.name} is ${port.state}`);
+  if (port.locked) throw invented(`${port.name} is locked`);
+  checkTags(network, side);
+  if (network.usedBandwidth(port) + bandwidth > port.speed)
+    throw invented(`${port.name} has too little bandwidth left`);
+}
+
+/** The message repeats the key, as a careless vendor's might. */
+export function checkKey(network: Network, cloud: Cloud, key: string): void {
+  const uses = network
+    .present()
+    .filter(({ z }) => z.type === 'SP' && z.cloud === cloud && z.key === key);
+  if (uses.length >= (KEY_LIMITS[cloud] ?? Infinity)) throw invented(`The key ${key} is used up`);
+}
+
+export function checkRedundancy(network: Network, priority: string, group?: string): void {
+  if (group === undefined) {
+    if (priority === 'SECONDARY') throw refusal('noGroup');
+    return;
+  }
+  const members = network.present().filter((each) => each.group === group);
+  if (members.length === 0) throw refusal('badGroup');
+  const isFull = members.some((each) => each.priority === priority);
+  if (isFull && network.settings.readings.pairTakesNoThird) throw refusal('badPriority');
+}
+
+export function checkIdle(connection: Connection): void {
+  const { equinixStatus, change, locked, name } = connection;
+  if (equinixStatus === 'DEPROVISIONED') throw refusal('alreadyDeleted');
+  const isOpen = change?.status === 'APPROVED' || change?.status === 'SUBMITTED_FOR_APPROVAL';
+  if (isOpen) throw refusal('busy');
+  if (locked) throw invented(`${name} is locked`);
+}
+
+export function checkUpdatable(connection: Connection): void {
+  checkIdle(connection);
+  if (!isProvisioned(connection)) throw refusal('busy');
+}
+
+/** Answers the side as it would be on the new port. */
+export function checkMove(
+  network: Network,
+  connection: Connection,
+  end: 'a' | 'z',
+  to: Port,
+): PortSide {
+  checkUpdatable(connection);
+  const side = connection[end];
+  const isOurs = side.type === 'COLO' && side.port.customer === undefined;
+  if (!isOurs || (end === 'a' && isIncoming(connection))) throw refusal('forbidden');
+  const sides = portSidesOf(connection);
+  const isPlain = sides.length === 2 && sides.every(({ token }) => token === undefined);
+  if (!(connection.movable ?? (isPlain && connection.type === 'EVPL_VC')))
+    throw invented('This connection cannot be migrated');
+
+  const from = side.port;
+  if (from === to) throw invented(`The connection is on ${to.name} already`);
+  for (const trait of ['metro', 'billingAccount', 'encapsulation'] as const) {
+    if (from[trait] !== to[trait]) throw invented(`The ports differ in ${trait}`);
+  }
+  const far = sides.find((other) => other !== side);
+  if (to.priority !== from.priority && to.priority !== far?.port.priority)
+    throw invented('The ports differ in priority');
+  if (!to.up && !network.settings.readings.acceptsMoveToDownPort)
+    throw invented(`${to.name} is down`);
+  const moved = { ...side, port: to };
+  checkRoom(network, moved, connection.bandwidth);
+  return moved;
+}

@@ -1,0 +1,97 @@
+/** The true state, as the API shows it. */
+import { CLOUD_METRO, isIncoming, isUp, PROFILES } from './network.ts';
+import type { Connection, Network, Port, PortSide, Side } from './network.ts';
+
+export const BASE_PATH = '/fabric/v4';
+export const PROJECT_ID = '90000000-0000-4000-8000-000000000002';
+const CREATED = '2026-01-05T09:00:00Z';
+
+/** A field of a later edition of the API, which is left out unless it matters. */
+function lockOf({ locked }: { locked: boolean }): object {
+  return locked ? { lockEnabled: true } : {};
+}
+
+export function portView(network: Network, port: Port): object {
+  const usedBandwidth = network.usedBandwidth(port);
+  return {
+    type: 'XF_PORT',
+    uuid: port.uuid,
+    name: port.name,
+    state: port.state,
+    ...lockOf(port),
+    physicalPortsSpeed: port.speed,
+    usedBandwidth,
+    availableBandwidth: Math.max(0, port.speed - usedBandwidth),
+    project: { projectId: PROJECT_ID },
+    account: { accountNumber: port.billingAccount },
+    location: { metroCode: port.metro, ibx: `${port.metro}2` },
+    encapsulation: { type: port.encapsulation },
+    redundancy: { priority: port.priority },
+    operation: {
+      operationalStatus: port.up ? 'UP' : 'DOWN',
+      connectionCount: network.tenantsOf(port).length,
+    },
+  };
+}
+
+export function linkProtocolView({ port, vlan, innerVlan }: PortSide): object {
+  const type = port.encapsulation;
+  return type === 'QINQ' ? { type, vlanSTag: vlan, vlanCTag: innerVlan } : { type, vlanTag: vlan };
+}
+
+/** As in Equinix's own examples, a port's or a provider's access point does not say its type. */
+function sideView(side: Side, connection: Connection): object {
+  if (side.type === 'COLO') {
+    const { uuid, name, metro } = side.port;
+    const accessPoint = {
+      port: { type: 'XF_PORT', uuid, name },
+      location: { metroCode: metro },
+      linkProtocol: linkProtocolView(side),
+    };
+    return { accessPoint, serviceToken: side.token && { uuid: side.token } };
+  }
+  if (side.type === 'SP') {
+    const { uuid, name, region } = PROFILES[side.cloud];
+    const hasId = side.cloud === 'AWS' && connection.equinixStatus !== 'PROVISIONING';
+    const accessPoint = {
+      profile: { type: 'L2_PROFILE', uuid, name },
+      location: { metroCode: CLOUD_METRO },
+      sellerRegion: region,
+      peeringType: side.cloud === 'Azure' ? 'PRIVATE' : undefined,
+      authenticationKey: side.key,
+      providerConnectionId: hasId ? `dxcon-${connection.uuid.slice(-8)}` : undefined,
+    };
+    return { accessPoint };
+  }
+  const { type, uuid, name } = side;
+  const field = { CLOUD_ROUTER: 'router', NETWORK: 'network', VD: 'virtualDevice' }[type];
+  return { accessPoint: { type, [field]: { uuid, name }, location: { metroCode: CLOUD_METRO } } };
+}
+
+export function connectionView(connection: Connection): Record<string, unknown> {
+  const { uuid, type, name, bandwidth, equinixStatus, providerStatus, change } = connection;
+  return {
+    ...{ uuid, type, name, bandwidth },
+    // It reads ACTIVE long before the connection works.
+    state: equinixStatus.startsWith('DEPROVISION') ? equinixStatus : 'ACTIVE',
+    ...lockOf(connection),
+    direction: isIncoming(connection) ? 'INCOMING' : 'OUTGOING',
+    operation: {
+      equinixStatus,
+      providerStatus,
+      operationalStatus: isUp(connection) ? 'UP' : 'DOWN',
+    },
+    change: change && { ...change, createdDateTime: CREATED },
+    order: { purchaseOrderNumber: connection.purchaseOrder, termLength: connection.term },
+    redundancy: { group: connection.group, priority: connection.priority },
+    notifications: [{ type: 'ALL', emails: connection.emails }],
+    project: { projectId: PROJECT_ID },
+    additionalInfo: Object.entries(connection.additionalInfo).map(([key, value]) => ({
+      key,
+      value,
+    })),
+    aSide: sideView(connection.a, connection),
+    zSide: sideView(connection.z, connection),
+    changeLog: { createdDateTime: CREATED },
+  };
+}
