@@ -53,7 +53,7 @@ export const benchCase: Case = {
     operations: [{ kind: 'megaport.replace-port', port: 'edge', speed: '10G' }],
   },
   prepareScript: async (accounts) => {
-    const account = Object.values(accounts).find((each) => 'acceptPurchaseTerms' in each);
+    const account = Object.values(accounts).find((each) => each.provider === 'megaport');
     if (!account) throw new Error('The simulator has no Megaport account.');
     return prepareReplacePort(account, 'edge', 10_000);
   },

@@ -90,6 +90,11 @@ export class Network {
     return uuidOf(prefix, this.#serial);
   }
 
+  /** A dry run uses none up, so an order gets the same one in every run. */
+  nextConnectionId(): string {
+    return uuidOf('c', this.connections.length + 1);
+  }
+
   /** Those that have not been deleted. One that has failed still holds its tags. */
   present(): Connection[] {
     return this.connections.filter(({ equinixStatus }) => equinixStatus !== 'DEPROVISIONED');

@@ -77,7 +77,7 @@ export function placeOrder(network: Network, { body, query }: VendorRequest): Ou
   };
   const connection: Connection = {
     ...{ type, name, bandwidth, change, ...sides },
-    uuid: network.newId('c'),
+    uuid: network.nextConnectionId(),
     term: order.order.termLength,
     purchaseOrder: order.order.purchaseOrderNumber,
     group: redundancy.group ?? network.newId('b'),

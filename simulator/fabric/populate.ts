@@ -50,7 +50,7 @@ export function addConnection(network: Network, spec: ConnectionSpec): void {
   const connection: Connection = {
     ...spec,
     ...sides,
-    uuid: spec.uuid ?? network.newId('c'),
+    uuid: spec.uuid ?? network.nextConnectionId(),
     group: spec.group ?? network.newId('b'),
     equinixStatus: '',
     providerStatus: '',

@@ -86,7 +86,7 @@ async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidenc
   };
 }
 
-/** Confirms when asked, but approves nothing more: a fault must not make the plan differ. */
+/** Confirms and acknowledges when asked, but approves nothing more: a fault must not make the plan differ. */
 async function followToHalt({ netsaga, temporal }: Rig, id: string): Promise<void> {
   const handle = temporal.workflow.getHandle(workflowIdOf(id));
   for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline;) {
@@ -94,6 +94,7 @@ async function followToHalt({ netsaga, temporal }: Rig, id: string): Promise<voi
     // Far cheaper than a query, which would compete with the run for the worker.
     const state = (await handle.describe()).typedSearchAttributes.get(STATE_KEY) as State;
     if (state === 'awaiting-confirmation') await netsaga.confirm(id);
+    if (state === 'awaiting-acknowledgement') await netsaga.acknowledge(id);
     if (isFinal(state) || state === 'needs-attention' || state === 'awaiting-approval') return;
   }
 }

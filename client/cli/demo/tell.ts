@@ -47,6 +47,9 @@ async function carryOut({ id, request, showPlan }: Story, stage: Stage): Promise
       if (state === 'awaiting-confirmation') {
         await netsaga.confirm(id, { reason: 'The demo plays the operator' });
       }
+      if (state === 'awaiting-acknowledgement') {
+        await netsaga.acknowledge(id, { reason: 'The demo plays the operator' });
+      }
       // Nothing else touches the simulator, so a second approval is not part of any story.
       if (state === 'awaiting-approval') await netsaga.cancel(id, { reason: 'The plan changed' });
     },

@@ -1,0 +1,120 @@
+import { afterEach } from '@jest/globals';
+import { Accounts } from '../../activities/accounts.ts';
+import { plan } from '../../activities/plan.ts';
+import { Visit } from '../../activities/visit.ts';
+import type { ChangeInput } from '../../client/sdk/index.ts';
+import { configSchema } from '../../model/config.ts';
+import { requestSchema } from '../../model/request.ts';
+import type { Step } from '../../model/step.ts';
+import { batchesOf, type StepCall } from '../../model/work.ts';
+import type { FabricWorldInput } from '../../simulator/fabric/index.ts';
+import { startSimulator } from '../../simulator/index.ts';
+import { Lifetime } from '../../worker/lifetime.ts';
+
+export type ConnectionInput = NonNullable<FabricWorldInput['connections']>[number];
+export type PortInput = Partial<NonNullable<FabricWorldInput['ports']>[number]>;
+
+export const AWS_KEY = '210987654321';
+
+export const backbone: ConnectionInput = {
+  name: 'backbone',
+  a: { port: 'old', vlan: 110 },
+  z: { port: 'far', vlan: 310 },
+};
+export const replica: ConnectionInput = {
+  name: 'replica',
+  a: { port: 'far', vlan: 420 },
+  z: { port: 'old', vlan: 120 },
+};
+export const aws: ConnectionInput = {
+  name: 'aws',
+  a: { port: 'old', vlan: 130 },
+  z: { cloud: 'AWS', key: AWS_KEY },
+};
+/** Another customer ordered it to our port. */
+export const incoming: ConnectionInput = {
+  name: 'incoming',
+  a: { port: 'theirs', vlan: 740 },
+  z: { port: 'old', vlan: 140 },
+};
+
+/** `old` and `new` are side by side, `far` is in another metro, and `theirs` is not ours. */
+export function worldOf(
+  connections: ConnectionInput[],
+  ports: Record<string, PortInput> = {},
+  rest: FabricWorldInput = {},
+): { fabric: FabricWorldInput } {
+  const usual: Record<string, PortInput> = {
+    old: {},
+    new: {},
+    far: { metro: 'CH' },
+    theirs: { customer: 'Harbour Payments' },
+  };
+  const all = Object.keys({ ...usual, ...ports }).map((name) => ({
+    name,
+    ...usual[name],
+    ...ports[name],
+  }));
+  return { fabric: { ports: all, connections, ...rest } };
+}
+
+export const move = (connection: string, rest: object = {}) => ({
+  kind: 'fabric.move-connection',
+  connection,
+  to: 'new',
+  ...rest,
+});
+
+export const evacuate = (rest: object = {}) => ({
+  kind: 'fabric.evacuate-port',
+  from: 'old',
+  to: 'new',
+  ...rest,
+});
+
+export const changeOf = (...operations: object[]) =>
+  ({ title: 'A test', operations }) as ChangeInput;
+
+let lifetime = new Lifetime();
+afterEach(async () => {
+  await lifetime.close();
+  lifetime = new Lifetime();
+});
+
+const visit = () => new Visit(new AbortController().signal, Infinity);
+
+/** The real planner and step kinds against the simulator, with no Temporal. */
+export async function benchOf(
+  world: { fabric: FabricWorldInput },
+  settings: object = {},
+  settleMs = 100,
+) {
+  const simulator = lifetime.add(await startSimulator({ world, settleMs }));
+  const account = { ...simulator.config().accounts.fabric, requestsPerSecond: 10_000, ...settings };
+  const config = configSchema.parse({ accounts: { fabric: account } });
+  const accounts = lifetime.add(new Accounts(config.accounts));
+  return {
+    simulator,
+    fabric: simulator.fabric,
+    inventory: () => accounts.connection('fabric').open(visit()).inventory(),
+    async plan(...operations: object[]) {
+      const planned = await plan(accounts, requestSchema.parse(changeOf(...operations)), visit());
+      return {
+        steps: planned.steps,
+        summaries: planned.steps.map(({ phase, summary }) => `${phase}: ${summary}`),
+        blockers: planned.blockers.map(({ problem, advice = '' }) => `${problem} ${advice}`.trim()),
+        notes: planned.notes.map(({ text }) => text),
+        stepOf: (kind: string) => planned.steps.find((step) => step.kind === `fabric.${kind}`)!,
+      };
+    },
+    /** A step as its kind sees it, on a visit of its own. */
+    open(step: Step, call: Partial<StepCall> = {}) {
+      const { kind, calls } = accounts.open(batchesOf('test', [{ ...step, ...call }])[0]!, visit());
+      return {
+        observe: async () => (await kind.observe(calls))[0]!,
+        guard: async () => (await kind.guard!(calls))[0],
+        write: () => kind.write!([calls[0]!]),
+      };
+    },
+  };
+}
