@@ -251,7 +251,7 @@ describe('a plan is blocked', () => {
       'Another operation of this change moves the same side',
       worldOf([backbone]),
       move('backbone'),
-      move('backbone'),
+      move('backbone', { method: 'replace' }),
     ],
     [
       'Two operations cannot both be carried out',
@@ -366,6 +366,11 @@ test('an evacuation leaves out what another operation moves elsewhere', async ()
     'cutover: Move backbone (A-side, VLAN 110) in place to new',
     'cutover: Move replica (Z-side, VLAN 120) in place to spare',
   ]);
+});
+
+test('two operations that ask for the same move in place make it once', async () => {
+  const { blockers, steps } = await planOf(worldOf([backbone]), move('backbone'), move('backbone'));
+  expect([blockers, steps.filter(({ action }) => action === 'write').length]).toEqual([[], 1]);
 });
 
 test('`each` goes around both ways of moving', async () => {

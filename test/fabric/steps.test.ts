@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { stageOf } from '../../activities/providers/fabric/connections.ts';
 import { overlaps, reservationSchema } from '../../activities/providers/fabric/ports.ts';
 import { resolve } from '../../model/references.ts';
+import { eventually } from '../support/until.ts';
 import { aws, backbone, benchOf, move, worldOf } from './support.ts';
 
 test.each([
@@ -66,6 +67,20 @@ test('a move is done only once its change is, and an earlier failure is not take
   const { receipt: third } = await open(step).write();
   await simulator.idle();
   expect((await open(step, { receipt: third }).observe()).position).toBe('after');
+});
+
+test('a move back waits while Equinix still holds the tag that it left', async () => {
+  const { plan, open, fabric } = await benchOf(worldOf([backbone]), {}, 1000);
+  const step = (await plan(move('backbone'))).stepOf('connection-port');
+  await open(step).write();
+  await eventually(() => fabric.connection('backbone').a.on === 'new');
+
+  const back = open(step, { direction: 'undo' });
+  expect(await back.guard()).toBeUndefined();
+  await expect(back.write()).rejects.toMatchObject({
+    errorClass: 'passing',
+    message: expect.stringContaining('EQ-3142102'),
+  });
 });
 
 test('a move needs a link and a free tag, and the way back a link only if there was one', async () => {

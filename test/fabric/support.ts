@@ -6,7 +6,7 @@ import type { ChangeInput } from '../../client/sdk/index.ts';
 import { configSchema } from '../../model/config.ts';
 import { requestSchema } from '../../model/request.ts';
 import type { Step } from '../../model/step.ts';
-import { batchesOf, type StepCall } from '../../model/work.ts';
+import type { StepCall } from '../../model/work.ts';
 import type { FabricWorldInput } from '../../simulator/fabric/index.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { Lifetime } from '../../worker/lifetime.ts';
@@ -109,7 +109,8 @@ export async function benchOf(
     },
     /** A step as its kind sees it, on a visit of its own. */
     open(step: Step, call: Partial<StepCall> = {}) {
-      const { kind, calls } = accounts.open(batchesOf('test', [{ ...step, ...call }])[0]!, visit());
+      const steps = [{ ...step, direction: 'do' as const, ...call }];
+      const { kind, calls } = accounts.open({ ...step, change: 'test', steps }, visit());
       return {
         observe: async () => (await kind.observe(calls))[0]!,
         guard: async () => (await kind.guard!(calls))[0],

@@ -66,7 +66,8 @@ const aws = { name: 'aws', a: { port: 'old', vlan: 130 }, z: { cloud: 'AWS', key
 
 function worldOf(...connections: NonNullable<FabricWorldInput['connections']>): Scenario['world'] {
   const ports = [{ name: 'old' }, { name: 'new' }, { name: 'far', metro: 'CH' }];
-  return { fabric: { ports, connections } };
+  // A move back that met the tag still held would be one write more in some runs than in others.
+  return { fabric: { ports, connections, readings: { tagsReleasedLate: false } } };
 }
 
 /** Left to choose, the planner would answer a refused dry run with a replacement. */

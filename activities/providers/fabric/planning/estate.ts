@@ -29,9 +29,10 @@ export interface Move extends End {
   options: ConnectionOptions;
 }
 
-export type Method = NonNullable<ConnectionOptions['method']>;
+type Method = NonNullable<ConnectionOptions['method']>;
 
 interface Planned extends End {
+  to: Port;
   method: Method;
   /** The step after which its traffic is on the new port, and checked. */
   step: string;

@@ -46,7 +46,7 @@ async function moveConnection(planning: Planning, wanted: MoveConnection): Promi
   const end = connection && chooseEnd(planning, connection, from, to);
   if (!end) return;
   await planMove(planning, end, to, wanted);
-  if (draft.steps.length === 0 && draft.blockers.length === 0)
+  if (end.from === to && draft.steps.length === 0)
     draft.inform(`${connection.name} is already on ${to.name}.`);
 }
 

@@ -27,8 +27,12 @@ export async function planMove(
     draft.want(fact, { port: to.uuid }, `${connection.name} to stay on ${to.name}`);
     return;
   }
-  if (estate.movesOf(connection).some((other) => other.side === side)) {
-    draft.block(`Another operation of this change moves the same side of ${connection.name}.`);
+  const rival = estate.movesOf(connection).find((other) => other.side === side);
+  if (rival) {
+    const isInPlace = rival.method === 'in-place' && options.method !== 'replace';
+    const said = `Another operation of this change moves the same side of ${connection.name} to ${rival.to.name}.`;
+    if (isInPlace && rival.to === to && !isRetagged(move)) draft.inform(said);
+    else draft.block(said, 'Remove one of them, or make them two changes.');
     return;
   }
 
@@ -45,7 +49,7 @@ export async function planMove(
       ? planInPlace(planning, move, fact)
       : await planReplacement(planning, move, whyReplaced);
   if (whyReplaced !== undefined) draft.want(fact, null, `${connection.name} to be replaced`);
-  estate.note({ ...end, method, step });
+  estate.note({ ...end, to, method, step });
 }
 
 /** What the new port cannot carry is dropped, and what was asked for is kept for the checks to see. */
