@@ -71,7 +71,7 @@ function isRetagged({ connection, side, tags }: Move): boolean {
 
 /** Answers why the connection is replaced, or nothing if it moves in place. */
 async function decide(planning: Planning, move: Move): Promise<string | undefined> {
-  const { api, draft } = planning;
+  const { draft } = planning;
   const { connection, side, to, tags, options } = move;
   if (beingReplaced(draft).includes(connection.uuid)) return 'its replacement has been ordered';
   if (draft.hasBegun(stepIdOf(move))) return undefined;
@@ -82,35 +82,43 @@ async function decide(planning: Planning, move: Move): Promise<string | undefine
     await checkRoom(planning, connection, to, tags, 'vlan');
   });
   if (options.method === 'replace') return 'the change says so';
+
   const obstacle = obstacleTo(planning, move);
-  const refuse = (why: string): undefined => {
-    draft.block(`${connection.name} cannot move in place: ${why}`, 'Use `method: replace`.');
-  };
   // Equinix makes exceptions to its rules, and only the dry run of an A-side can show one.
   const mayBeExcepted = options.method === 'in-place' && side === 'a' && !isRetagged(move);
-  if (obstacle && !mayBeExcepted) return options.method ? refuse(`${obstacle}.`) : obstacle;
-  if (!isSound) return undefined;
+  const isWorthTrying = isSound && (obstacle === undefined || mayBeExcepted);
+  const why = isWorthTrying ? await dryRun(planning, move, obstacle) : obstacle;
+  if (why === undefined || options.method === undefined) return why;
+  draft.block(`${connection.name} cannot move in place: ${why}.`, 'Use `method: replace`.');
+  return undefined;
+}
 
-  const verdict = await api.tryMove(connection.uuid, side, to, tags);
+/** Answers what still stands in the way of a move in place, once Equinix has been asked. */
+async function dryRun(
+  { api, draft }: Planning,
+  { connection, side, to, tags }: Move,
+  obstacle: string | undefined,
+): Promise<string | undefined> {
+  const { uuid, name } = connection;
+  const verdict = await api.tryMove(uuid, side, to, tags);
   if (verdict.result === 'refused') {
     const { message } = verdict.error;
-    if (side === 'z' || verdict.error.means('tagTaken')) {
-      draft.block(`${connection.name} cannot have ${describeTags(tags)} on ${to.name}. ${message}`);
-      return undefined;
-    }
-    const why = `the dry run of a move was refused. ${message}`;
-    return options.method ? refuse(why) : why.replace(/\.$/, '');
+    if (side === 'a' && !verdict.error.means('tagTaken'))
+      return `the dry run of a move was refused. ${message.replace(/\.$/, '')}`;
+    // A replacement would need the same tags.
+    draft.block(`${name} cannot have ${describeTags(tags)} on ${to.name}. ${message}`);
+    return undefined;
   }
   if (verdict.result === 'untried') {
-    if (obstacle) return refuse(`${obstacle}.`);
-    draft.warn(`The move of ${connection.name} had no dry run, as ${verdict.why}.`);
+    if (obstacle) return obstacle;
+    draft.warn(`The move of ${name} had no dry run, as ${verdict.why}.`);
   }
   const tried = side === 'a' ? 'it passed the dry run' : 'Equinix has validated its VLAN there';
   const reasons = [
     obstacle ? 'Equinix makes an exception for it' : 'it runs from port to port',
     ...(verdict.result === 'passed' ? [tried] : []),
   ];
-  draft.inform(`${connection.name} moves in place and keeps its UUID: ${reasons.join(', and ')}.`);
+  draft.inform(`${name} moves in place and keeps its UUID: ${reasons.join(', and ')}.`);
   return undefined;
 }
 
