@@ -15,6 +15,12 @@ import {
   type MetalControls,
 } from './metal/index.ts';
 import { createAci, defaultAciWorld, aciWorldSchema, type AciControls } from './aci/index.ts';
+import {
+  createFabric,
+  defaultFabricWorld,
+  fabricWorldSchema,
+  type FabricControls,
+} from './fabric/index.ts';
 
 /** What exists when the simulator starts. A vendor that is left out gets its default world. */
 export const worldSchema = z.strictObject({
@@ -22,6 +28,7 @@ export const worldSchema = z.strictObject({
   router: routerWorldSchema.prefault(defaultRouterWorld),
   metal: metalWorldSchema.prefault(defaultMetalWorld),
   aci: aciWorldSchema.prefault(defaultAciWorld),
+  fabric: fabricWorldSchema.prefault(defaultFabricWorld),
 });
 
 export type World = z.output<typeof worldSchema>;
@@ -33,6 +40,7 @@ export interface VendorControls {
   router: Router;
   metal: MetalControls;
   aci: AciControls;
+  fabric: FabricControls;
 }
 
 export function createVendors(
@@ -48,5 +56,6 @@ export function createVendors(
     }),
     metal: createMetal(world.metal, context),
     aci: createAci(world.aci, context),
+    fabric: createFabric(world.fabric, context),
   };
 }

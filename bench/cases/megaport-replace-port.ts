@@ -55,7 +55,7 @@ export const benchCase: Case = {
   stage: (simulator) => () => problemsIn(simulator),
   script: {
     prepare: async (accounts) => {
-      const account = Object.values(accounts).find((each) => 'acceptPurchaseTerms' in each);
+      const account = Object.values(accounts).find((each) => each.provider === 'megaport');
       if (!account) throw new Error('The simulator has no Megaport account.');
       return prepareReplacePort(account, 'edge', 10_000);
     },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { aciAccountSchema, aciOperations } from './aci.ts';
 import { manualSchema, revertSchema } from './builtin.ts';
+import { fabricAccountSchema, fabricOperations } from './fabric.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
 import { metalAccountSchema, metalOperations } from './metal.ts';
 import { ownAccounts } from './own-accounts.ts';
@@ -11,6 +12,7 @@ export const accountSchema = z.discriminatedUnion('provider', [
   metalAccountSchema,
   aciAccountSchema,
   ...ownAccounts,
+  fabricAccountSchema,
 ]);
 export type Account = z.infer<typeof accountSchema>;
 
@@ -18,6 +20,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   ...megaportOperations,
   ...metalOperations,
   ...aciOperations,
+  ...fabricOperations,
   manualSchema,
   ...ownOperations,
   revertSchema,
