@@ -3,6 +3,7 @@ import { MAX_STEPS } from './limits.ts';
 import { checkSequence } from './operation.ts';
 import { operationSchema } from './providers/index.ts';
 import { duration, text } from './scalars.ts';
+import { managedSchema } from './terraform.ts';
 import { windowSchema } from './window.ts';
 
 export { changeIdSchema } from './scalars.ts';
@@ -25,6 +26,10 @@ export const requestSchema = z.strictObject({
     .min(1, 'A change needs at least one operation')
     .max(MAX_STEPS, `A change holds at most ${MAX_STEPS} operations`)
     .superRefine(checkSequence, { when: ({ issues }) => issues.length === 0 }),
+  terraform: z
+    .array(managedSchema)
+    .optional()
+    .describe('The Terraform resources that the change touches, for the handback'),
 });
 export type ChangeRequest = z.infer<typeof requestSchema>;
 

@@ -12,6 +12,10 @@ export function wholeNumber(min: number, max: number): (typed: string) => number
 
 export const portNumber = wholeNumber(0, 65_535);
 
+export function repeated(typed: string, earlier: string[] = []): string[] {
+  return [...earlier, typed];
+}
+
 const DAY_MS = 86_400_000;
 
 /** A flag whose value becomes milliseconds. */

@@ -26,7 +26,7 @@ export async function loadFile<T>(
 }
 
 /** Stops just past the limit, which is enough to refuse the file. */
-async function readBounded(file: string): Promise<Buffer> {
+export async function readBounded(file: string, limit = MAX_DOCUMENT_BYTES): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -34,7 +34,7 @@ async function readBounded(file: string): Promise<Buffer> {
     for await (const chunk of stream) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_DOCUMENT_BYTES) break;
+      if (size > limit) break;
     }
   } catch (error) {
     const code = systemCode(error);

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
 import { RESOLUTIONS, STATES } from '../../model/states.ts';
-import { durationOption, portNumber, wholeNumber } from './arguments.ts';
+import { durationOption, portNumber, repeated, wholeNumber } from './arguments.ts';
 
 const FILE = 'a change, in YAML or JSON; - reads standard input';
 const ID = "the change's id";
@@ -120,6 +120,32 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   deciding('amend', 'Replace a change that has written nothing', 'CHG1 change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/submit.ts')).amend));
+
+  const terraform = command(
+    'terraform',
+    'Check a Terraform plan, and hand a change back',
+    'check plan.json --emit change.yaml',
+    'handback CHG1',
+  );
+  terraform
+    .command('check')
+    .description('Find what an apply would break, with no server; exits 2 on a hazard')
+    .argument('<plan>', 'what `terraform show -json PLANFILE` prints; - reads standard input')
+    .option('--allow <address>', "accept a resource's findings; may be repeated", repeated)
+    .option('--emit <file>', 'write the change that does the same thing safely')
+    .addOption(new Option('--markdown', 'print a pull request comment').conflicts('json'))
+    .option('--json', 'print one JSON value')
+    .action(run(async () => (await import('./commands/terraform-check.ts')).check));
+  terraform
+    .command('handback')
+    .description('Print what makes Terraform agree with the network after a change')
+    .argument('<id>', ID)
+    .option('--plan <file>', 'a JSON plan from before the change, to take addresses from')
+    .option('--tofu', 'write the commands for OpenTofu')
+    .addOption(new Option('--shell', 'print only a shell script').conflicts(['hcl', 'json']))
+    .addOption(new Option('--hcl', 'print only `removed` and `import` blocks').conflicts('json'))
+    .option('--json', 'print one JSON value')
+    .action(run(async () => (await import('./commands/terraform-handback.ts')).handback));
 
   program.commandsGroup('Decide:');
   deciding('approve', "Approve a change's plan", 'CHG1', 'CHG1 --digest 3f9a1c0b7d2e')

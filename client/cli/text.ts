@@ -45,6 +45,11 @@ export function isTableRow(line: Line): boolean {
   return spansOf(line).some((span) => typeof span !== 'string' && span.isGap);
 }
 
+/** A line that is never wrapped, because it will be copied. */
+export function verbatim(text: string): Line {
+  return [text, { text: '', isGap: true }];
+}
+
 export function table(rows: Span[][]): Line[] {
   const widths: number[] = [];
   for (const row of rows) {

@@ -7,6 +7,7 @@ import type { Blocker, Plan } from '../plan.ts';
 import type { Operation } from '../providers/index.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Step } from '../step.ts';
+import { HOLD_APPLIES } from '../terraform.ts';
 import type { Timing } from '../timing.ts';
 import type { Pinned } from '../work.ts';
 import { essenceOf } from './difference.ts';
@@ -38,6 +39,7 @@ export function assemblePlan({ request, drafts, hooks = [], timing, pinned }: Pa
     ...all.flatMap((draft) => draft.notes),
     ...sequenceNotes(drafts),
     ...idleTerms(terms, steps),
+    ...(request.terraform ? [{ level: 'warning' as const, text: HOLD_APPLIES }] : []),
   ];
   const { window, soakMs, confirmWithinMs } = terms;
   const estimate = estimateOf(steps, timing);

@@ -42,6 +42,7 @@ test('help lists the commands, with examples', async () => {
      plan <file>                Show what a change would do; nothing is written
      submit <file>              Start a change, which then waits for approval
      amend <id> <file>          Replace a change that has written nothing
+     terraform                  Check a Terraform plan, and hand a change back
 
    Decide:
      approve <id>               Approve a change's plan

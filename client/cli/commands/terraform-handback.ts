@@ -1,0 +1,34 @@
+import { handbackOf } from '../../terraform/handback/index.ts';
+import { loadPlan } from '../../terraform/plan/read.ts';
+import {
+  blocksOf,
+  commandsOf,
+  renderHandback,
+  withComments,
+} from '../../terraform/render/handback.ts';
+import { connect } from '../connect.ts';
+import { EXIT } from '../errors.ts';
+import { report } from '../output.ts';
+import type { OutputOptions } from '../output.ts';
+import { verbatim } from '../text.ts';
+
+interface Options extends OutputOptions {
+  plan?: string;
+  tofu?: boolean;
+  shell?: boolean;
+  hcl?: boolean;
+}
+
+export async function handback(id: string, options: Options): Promise<number> {
+  const plan = options.plan === undefined ? undefined : await loadPlan(options.plan);
+  const netsaga = await connect();
+  const result = handbackOf(await netsaga.get(id), plan);
+  const program = options.tofu ? 'tofu' : 'terraform';
+  const [commands, blocks] = [commandsOf(result, program), blocksOf(result, program)];
+  report(options, { ...result, commands, hcl: blocks.join('\n') }, () =>
+    options.shell || options.hcl
+      ? withComments(result, options.shell ? commands : blocks).map(verbatim)
+      : renderHandback(result, program),
+  );
+  return EXIT.success;
+}

@@ -1,0 +1,114 @@
+/** `netsaga terraform check`: the findings of a plan, and the change that answers them. */
+import { stringify } from 'yaml';
+import { canonical } from '../../model/json.ts';
+import { MAX_DOCUMENT_BYTES, MAX_STEPS } from '../../model/limits.ts';
+import { operationSchema } from '../../model/providers/index.ts';
+import { managedSchema } from '../../model/terraform.ts';
+import { EXIT, UserError } from '../cli/errors.ts';
+import { NoRemedy, type Finding, type Involved, type Remedy } from './finding.ts';
+import type { TerraformPlan } from './plan/plan.ts';
+import { VENDORS } from './vendors.ts';
+
+export interface Verdict extends Omit<Finding, 'subjects' | 'others' | 'remedy'> {
+  allowed: boolean;
+  addresses: string[];
+  resources: Involved[];
+  /** What `--emit` writes for it. */
+  operations: object[];
+  /** Why there are no operations, though such a finding can have some. */
+  noChange?: string;
+}
+
+export interface Report {
+  /** Not counting those that were allowed. */
+  hazards: number;
+  warnings: number;
+  allowed: number;
+  findings: Verdict[];
+  /** Addresses given to `--allow` that accept nothing. */
+  unusedAllows: string[];
+}
+
+export function checkPlan(
+  plan: TerraformPlan,
+  allows: string[] = [],
+): { report: Report; remedy: Remedy } {
+  const used = new Set<string>();
+  const remedies: Remedy[] = [];
+  const findings = VENDORS.flatMap((vendor) => vendor.hazards(plan)).map((finding): Verdict => {
+    const { subjects, others = [], remedy: attempt, ...words } = finding;
+    const accepting = allows.filter((allow) =>
+      subjects.some(({ address }) => address === allow || isInstanceOf(address, allow)),
+    );
+    for (const allow of accepting) used.add(allow);
+    const allowed = accepting.length > 0;
+    const { remedy, noChange } = attempt && !allowed ? tryRemedy(attempt) : {};
+    if (remedy) remedies.push(remedy);
+    const resources = [...subjects, ...others];
+    const addresses = [...new Set(resources.map(({ address }) => address))];
+    const operations = remedy?.operations ?? [];
+    return { ...words, allowed, addresses, resources, operations, noChange };
+  });
+
+  const open = (severity: Finding['severity']): Verdict[] =>
+    findings.filter((each) => each.severity === severity && !each.allowed);
+  const [hazards, warnings] = [open('hazard'), open('warning')];
+  const allowed = findings.filter((each) => each.allowed);
+  return {
+    report: {
+      hazards: hazards.length,
+      warnings: warnings.length,
+      allowed: allowed.length,
+      findings: [...hazards, ...warnings, ...allowed],
+      unusedAllows: allows.filter((allow) => !used.has(allow)),
+    },
+    remedy: {
+      operations: distinct(remedies.flatMap(({ operations }) => operations)),
+      managed: distinct(remedies.flatMap(({ managed }) => managed)),
+    },
+  };
+}
+
+function isInstanceOf(address: string, block: string): boolean {
+  return address.startsWith(`${block}[`) && block.split('.').at(-2) !== 'module';
+}
+
+/** Whatever is emitted passes `netsaga validate`. */
+function tryRemedy(attempt: () => Remedy): { remedy?: Remedy; noChange?: string } {
+  try {
+    const remedy = attempt();
+    const [issue] = [
+      ...remedy.operations.map((each) => operationSchema.safeParse(each)),
+      ...remedy.managed.map((each) => managedSchema.safeParse(each)),
+    ].flatMap(({ error }) => error?.issues ?? []);
+    if (!issue) return { remedy };
+    return { noChange: `netsaga does not take the plan's value for \`${String(issue.path[0])}\`.` };
+  } catch (error) {
+    if (error instanceof NoRemedy) return { noChange: error.message };
+    throw error;
+  }
+}
+
+function distinct<T>(values: T[]): T[] {
+  return [...new Map(values.map((value) => [canonical(value), value])).values()];
+}
+
+const HEADER = `# Written by \`netsaga terraform check\`. Add a ticket and a window, then see \`netsaga plan\`.
+#
+# HOLD EVERY TERRAFORM APPLY until this change has run and \`netsaga terraform handback ID\` has been
+# carried out. An apply in between would undo the change, or buy again what it replaced.
+`;
+
+export function changeFile({ operations, managed }: Remedy): string {
+  const [first] = managed;
+  const title = `In place of a Terraform apply${first ? `: ${first.address}` : ''}`;
+  const change = { title: title.slice(0, 200).toWellFormed(), operations, terraform: managed };
+  const text = HEADER + stringify(change, { lineWidth: 0, aliasDuplicateObjects: false });
+  if (operations.length > MAX_STEPS || Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
+    throw new UserError(
+      `The findings need ${operations.length} operations, which is more than one change can hold. Plan part of it with \`terraform plan -target\`.`,
+      EXIT.invalid,
+    );
+  }
+  return text;
+}

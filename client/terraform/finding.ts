@@ -1,0 +1,63 @@
+import type { Managed } from '../../model/terraform.ts';
+import type { Resource } from './plan/resource.ts';
+import type { Path, Values } from './plan/values.ts';
+
+/** Sentences are netsaga's own, and hold nothing from the plan. So they are safe as Markdown. */
+export interface Finding {
+  rule: string;
+  severity: 'hazard' | 'warning';
+  summary: string;
+  /** The resources by which `--allow` accepts it. */
+  subjects: Involved[];
+  /** The other resources that it touches. */
+  others?: Involved[];
+  /** The vendor's name for what is at stake, unless that is sensitive or unknown. */
+  object?: string;
+  consequence: string;
+  fix: string;
+  /** Throws `NoRemedy`. Absent where there is only the configuration to edit. */
+  remedy?: () => Remedy;
+}
+
+export interface Involved {
+  address: string;
+  role: string;
+}
+
+export function involve(resource: Resource, more?: string): Involved {
+  return { address: resource.address, role: more ? `${resource.fate}; ${more}` : resource.fate };
+}
+
+/** The part of a change that does safely what a finding is about. */
+export interface Remedy {
+  operations: object[];
+  managed: Managed[];
+}
+
+/** The message is a sentence that says why no change can be written. */
+export class NoRemedy extends Error {}
+
+/** A value that a remedy cannot do without. */
+export function required(values: Values, ...path: Path): string | number {
+  const value = values.shown(...path);
+  if (value !== undefined) return value;
+  const name = path.filter((key) => typeof key === 'string').join('.');
+  if (values.isUnknown(...path)) throw new NoRemedy(`\`${name}\` is not known until the apply.`);
+  throw new NoRemedy(
+    `\`${name}\` is ${values.get(...path) === undefined ? 'not in the plan' : 'sensitive'}.`,
+  );
+}
+
+export function changes({ before, after }: Resource, ...path: Path): boolean {
+  return after.get(...path) !== undefined && after.get(...path) !== before.get(...path);
+}
+
+/** The new value, if there is one that may be shown. Anything else is left for Terraform to set. */
+export function newValue(resource: Resource, ...path: Path): string | number | undefined {
+  return changes(resource, ...path) ? resource.after.shown(...path) : undefined;
+}
+
+/** An entry for the change's `terraform` list, unless the id is not to be had. */
+export function managedAs(address: string, id: string | number | undefined): Managed[] {
+  return id === undefined ? [] : [{ address, id: String(id) }];
+}

@@ -1,0 +1,104 @@
+/** What a vendor reads of a change, and where it writes what Terraform must be told. */
+import type { z } from 'zod';
+import type { Change } from '../../../model/change.ts';
+import type { Recorded } from '../../../model/recorded.ts';
+import { sourcesOf } from '../../../model/references.ts';
+import type { Step } from '../../../model/step.ts';
+import { readAddress, type Managed } from '../../../model/terraform.ts';
+import { UserError } from '../../cli/errors.ts';
+
+export type Attributes = Record<string, string | number | boolean | undefined>;
+
+export interface Edit {
+  address: string;
+  /** By dotted path. */
+  attributes: Attributes;
+  note?: string;
+}
+
+/** In the name of a resource whose address netsaga was not told. No real resource has it. */
+export const PLACEHOLDER = 'YOUR_';
+
+export class Handover {
+  readonly forget = new Set<string>();
+  /** The id to import, by address. */
+  readonly imports = new Map<string, string>();
+  readonly notes = new Set<string>();
+  private readonly edited = new Map<string, Edit>();
+  private readonly addresses: Map<string, string>;
+  private readonly invented = new Map<string, string>();
+
+  constructor(
+    readonly change: Change,
+    /** Every step of the plan. */
+    readonly steps: Step[],
+    /** Those that hold, or that will once the change has finished. */
+    private readonly inForce: Recorded[],
+    /** Undefined if nothing is known of the configuration. */
+    private readonly managed: Managed[] | undefined,
+  ) {
+    this.addresses = new Map(managed?.map(({ id, address }) => [id, address]));
+  }
+
+  get edits(): Edit[] {
+    return [...this.edited.values()];
+  }
+
+  holding(...kinds: string[]): Recorded[] {
+    return this.inForce.filter(({ step }) => kinds.includes(step.kind));
+  }
+
+  /** Reads a value of a step, which may be waiting for what an earlier step is to produce. */
+  read<T>(schema: z.ZodType<T>, value: Step['after'] | undefined): T {
+    if (value !== undefined && sourcesOf(value).length === 0) return schema.parse(value);
+    const { id } = this.change;
+    throw new UserError(
+      `The new IDs of change ${id} are not known yet, as what it orders or creates does not exist. Follow it with \`netsaga watch ${id}\`.`,
+    );
+  }
+
+  listed(id: string): string | undefined {
+    return this.addresses.get(id);
+  }
+
+  /** Something that was there before. Undefined if the configuration is known, and lacks it. */
+  existing(id: string, type: string, name: string): string | undefined {
+    return this.managed ? this.listed(id) : this.invent(id, type, name);
+  }
+
+  /** Something new, which is to have a resource whether or not one has been written yet. */
+  fresh(id: string, type: string, name: string): string {
+    return this.listed(id) ?? this.invent(id, type, name);
+  }
+
+  drop(address: string | undefined): void {
+    if (address !== undefined) this.forget.add(address);
+  }
+
+  edit(address: string | undefined, attributes: Attributes, note?: string): void {
+    if (address === undefined) return;
+    const earlier = this.edited.get(address);
+    const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
+    const notes = [earlier?.note, note && !earlier?.note?.includes(note) ? note : undefined];
+    this.edited.set(address, {
+      address,
+      attributes: { ...earlier?.attributes, ...Object.fromEntries(given) },
+      note: notes.filter(Boolean).join(' ') || undefined,
+    });
+  }
+
+  private invent(id: string, type: string, name: string): string {
+    const known = this.invented.get(`${type} ${id}`);
+    if (known) return known;
+    const stem = `${type}.${PLACEHOLDER}${name.replace(/\W+/g, '_').replace(/^_|_$/g, '')}`;
+    const taken = new Set(this.invented.values());
+    let address = stem;
+    for (let number = 2; taken.has(address); number += 1) address = `${stem}_${number}`;
+    this.invented.set(`${type} ${id}`, address);
+    return address;
+  }
+}
+
+export function typeOf(address: string | undefined): string | undefined {
+  return address === undefined ? undefined : readAddress(address)?.type;
+}

@@ -1,0 +1,151 @@
+/**
+ * What the configuration says and the values do not: which resource an unknown value comes from,
+ * what is ordered after what, and which attributes were written down. A plan gives each expression
+ * as the list of things that it refers to, and leaves out `locals` and `lifecycle` altogether.
+ */
+import { isObject } from '../../../model/json.ts';
+import { segmentsOf } from '../../../model/terraform.ts';
+import { append } from '../lists.ts';
+import type { Resource } from './resource.ts';
+import type { Block, PlanJson } from './schema.ts';
+import { referencesIn, scopeOf, targetOf, type Scope, type Site } from './scope.ts';
+import { waitsOf, type Waits } from './waits.ts';
+
+export class Configuration {
+  private readonly root: Scope;
+  private readonly instances = new Map<string, Resource[]>();
+  private readonly keys = new Map<Resource, string[]>();
+  private readonly byKey = new Map<string, Resource[]>();
+  private readonly waits = new Map<Block, Waits>();
+
+  constructor(
+    private readonly json: PlanJson,
+    resources: Resource[],
+    private readonly storedDependencies: Map<string, string[]>,
+  ) {
+    this.root = scopeOf('', json.configuration?.root_module ?? {});
+    for (const resource of resources.filter(({ isDeclared }) => isDeclared)) {
+      const block = blockAddress(resource.address);
+      const keys = keysIn(resource.address);
+      this.keys.set(resource, keys);
+      append(this.instances, block, resource);
+      for (const key of new Set(keys)) append(this.byKey, block + key, resource);
+    }
+  }
+
+  /** Whether the attribute is given something other than null. Undefined if the plan does not say. */
+  isSet(resource: Resource, attribute: string): boolean | undefined {
+    const site = this.siteOf(resource);
+    return site && this.constantIn(site.scope, site.block.expressions?.[attribute]) !== null;
+  }
+
+  /** What the attribute is given, if that is a literal or a variable that holds one. */
+  constantOf(resource: Resource, attribute: string): unknown {
+    const site = this.siteOf(resource);
+    return site && this.constantIn(site.scope, site.block.expressions?.[attribute]);
+  }
+
+  /**
+   * The resources that an attribute refers to, through variables, outputs and `each`. Terraform does
+   * not say which instance `port[each.key]` is, so those that share a key with the referrer are taken.
+   */
+  sourcesOf(resource: Resource, attribute: string): Resource[] {
+    const site = this.siteOf(resource);
+    if (!site) return [];
+    const own = this.keys.get(resource) ?? [];
+    const found = new Set<Resource>();
+    const seen = new Set<unknown>();
+    const visit = ({ scope, block }: Site, expression: unknown, keys: string[]): void => {
+      if (seen.has(expression)) return;
+      seen.add(expression);
+      for (const reference of referencesIn(expression)) {
+        const target = targetOf(scope, reference);
+        const wanted = [...keysIn(reference).slice(0, 1), ...keys];
+        if (target.kind === 'each') visit({ scope, block }, block.for_each_expression, keys);
+        else if (target.kind === 'variable') visit(target.site, target.expression, keys);
+        else if (target.kind === 'module') {
+          for (const { expression: output } of target.outputs)
+            visit({ scope: target.scope, block: {} }, output, wanted);
+        } else if (target.kind === 'resource') {
+          for (const each of this.narrow(target.address, wanted, own)) found.add(each);
+        }
+      }
+    };
+    visit(site, site.block.expressions?.[attribute], []);
+    return [...found];
+  }
+
+  /** Equal for two attributes that refer to the same things, and so are taken to be equal. */
+  fingerprint(resource: Resource, attribute: string): string | undefined {
+    const references = referencesIn(this.siteOf(resource)?.block.expressions?.[attribute]);
+    if (references.length === 0) return undefined;
+    const segments = segmentsOf(resource.address);
+    const varies = references.some((reference) => /^(each|count)\./.test(reference));
+    const module = segments.slice(0, -2).map(({ name, key }) => name + key);
+    return [...module, ...references, varies ? segments.at(-1)?.key : ''].join(' ');
+  }
+
+  /** Whether Terraform starts on `later` only when it has finished `earlier`. */
+  order(later: Resource, earlier: Resource): 'ordered' | 'unordered' | 'perhaps-by-locals' {
+    const site = this.siteOf(later);
+    if (!site) return 'unordered';
+    const waits = this.waits.get(site.block) ?? waitsOf(site);
+    this.waits.set(site.block, waits);
+    const wanted = blockAddress(earlier.address);
+    if (waits.blocks.has(wanted)) return 'ordered';
+    if (!waits.usesLocals) return 'unordered';
+    const isStored = this.storedDependencies.get(later.address)?.includes(wanted);
+    return isStored ? 'ordered' : 'perhaps-by-locals';
+  }
+
+  private narrow(block: string, explicit: string[], own: string[]): Resource[] {
+    let candidates = this.instances.get(block) ?? [];
+    for (const key of [...explicit, ...own]) {
+      const sharing = this.byKey.get(block + key) ?? [];
+      const left =
+        candidates === this.instances.get(block)
+          ? sharing
+          : candidates.filter((each) => this.keys.get(each)?.includes(key));
+      if (left.length > 0) candidates = left;
+    }
+    // In `module.site[0].port.edge[1]`, it matters which number stands where.
+    const inOrder = [...own.slice(0, -1), ...explicit].join();
+    const exact = (keys: string): Resource[] =>
+      candidates.filter((each) => this.keys.get(each)?.join() === keys);
+    const tries = explicit.length > 0 ? [[...own, ...explicit].join(), inOrder] : [own.join()];
+    return tries.map(exact).find(({ length }) => length > 0) ?? candidates;
+  }
+
+  private siteOf({ address }: Resource): Site | undefined {
+    const names = segmentsOf(address).map(({ name }) => name);
+    let scope: Scope | undefined = this.root;
+    while (names[0] === 'module') scope = scope?.children.get(names.splice(0, 2)[1] ?? '');
+    const block = scope?.blocks.get(names.join('.'));
+    return scope && block && { scope, block };
+  }
+
+  /** Null for nothing, and undefined for what only Terraform can work out. */
+  private constantIn(scope: Scope, expression: unknown): unknown {
+    if (expression === undefined) return null;
+    if (!isObject(expression)) return undefined;
+    if ('constant_value' in expression) return expression.constant_value;
+    const [reference = '', another] = referencesIn(expression);
+    const [, name] = /^var\.([^.[]+)$/.exec(reference) ?? [];
+    if (name === undefined || another !== undefined) return undefined;
+    const { caller, module } = scope;
+    if (!caller) return this.json.variables?.[name]?.value;
+    const given = caller.call.expressions?.[name];
+    if (given === undefined) return module.variables?.[name]?.default ?? null;
+    return this.constantIn(caller.scope, given);
+  }
+}
+
+function blockAddress(address: string): string {
+  return segmentsOf(address)
+    .map(({ name }) => name)
+    .join('.');
+}
+
+function keysIn(address: string): string[] {
+  return segmentsOf(address).flatMap(({ key }) => key || []);
+}

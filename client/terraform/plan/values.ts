@@ -1,0 +1,76 @@
+import { isObject } from '../../../model/json.ts';
+
+export type Path = (string | number)[];
+
+export interface Masks {
+  unknown?: unknown;
+  /** Both sides' marks. What has just become sensitive is marked only on the side after. */
+  sensitive: unknown[];
+  /** The values of sensitive variables, which lose their mark once a provider has copied them. */
+  secrets: string[];
+}
+
+/** Anything shorter is found by chance in names that have nothing to do with it. */
+const MIN_SECRET_PART = 4;
+
+/**
+ * A resource's attributes on one side of the apply. Each getter answers undefined for what is
+ * absent, unknown or of another type. Only what `shown` answers may be printed or emitted.
+ */
+export class Values {
+  constructor(
+    private readonly attributes: unknown,
+    private readonly masks: Masks,
+  ) {}
+
+  get(...path: Path): unknown {
+    return path.reduce(memberOf, this.attributes) ?? undefined;
+  }
+
+  text(...path: Path): string | undefined {
+    const value = this.get(...path);
+    return typeof value === 'string' && value !== '' ? value : undefined;
+  }
+
+  number(...path: Path): number | undefined {
+    const value = this.get(...path);
+    return typeof value === 'number' ? value : undefined;
+  }
+
+  flag(...path: Path): boolean | undefined {
+    const value = this.get(...path);
+    return typeof value === 'boolean' ? value : undefined;
+  }
+
+  /** The path of each member of a list or a set. */
+  members(...path: Path): Path[] {
+    const value = this.get(...path);
+    return Array.isArray(value) ? value.map((_, index) => [...path, index]) : [];
+  }
+
+  /** Whether it, or any part of it, is known only after the apply. */
+  isUnknown(...path: Path): boolean {
+    return isMarked(this.masks.unknown, path);
+  }
+
+  shown(...path: Path): string | number | undefined {
+    const value = this.text(...path) ?? this.number(...path);
+    const { sensitive, secrets } = this.masks;
+    if (value === undefined || sensitive.some((mask) => isMarked(mask, path))) return undefined;
+    const holds = (secret: string): boolean =>
+      secret.length < MIN_SECRET_PART ? value === secret : String(value).includes(secret);
+    return secrets.some(holds) ? undefined : value;
+  }
+}
+
+function memberOf(value: unknown, key: string | number): unknown {
+  if (Array.isArray(value)) return typeof key === 'number' ? value[key] : undefined;
+  return isObject(value) ? value[key] : undefined;
+}
+
+/** A mask has the shape of its value, with `true` for a whole part. */
+function isMarked(mask: unknown, [key, ...rest]: Path): boolean {
+  if (typeof mask !== 'object' || mask === null) return mask === true;
+  if (key !== undefined) return isMarked(memberOf(mask, key), rest);
+  return Object.values(mask).some((member) => isMarked(member, []));
+}
