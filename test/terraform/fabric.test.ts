@@ -1,0 +1,53 @@
+import { expect, it } from '@jest/globals';
+import { CONNECTION, connection, onPort, toCloud } from './fabric.ts';
+import { check, createFirst, destroy, replace, UNKNOWN, update } from './plans.ts';
+
+const REPLACED = ['hazard fabric-connection-replaced'];
+const aws = connection('c1', 'p1');
+const moved = { id: UNKNOWN, uuid: UNKNOWN, a_side: onPort('p2', 200) };
+
+it('flags a connection to a cloud that is replaced, and emits its move', () => {
+  const result = check([replace(CONNECTION, aws, moved)]);
+  expect(result.rules).toEqual(REPLACED);
+  expect(result.first.consequence).toMatch(
+    /deletes the working connection first.*accepted it again/,
+  );
+  expect(result.request!.operations).toEqual([
+    { kind: 'fabric.move-connection', connection: 'c1', from: 'p1', to: 'p2', vlan: 200 },
+  ]);
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+});
+
+it('flags it with create_before_destroy too', () => {
+  const { rules, first } = check([createFirst(CONNECTION, aws, moved)]);
+  expect(rules).toEqual(REPLACED);
+  expect(first.consequence).toMatch(/without waiting for traffic to move/);
+});
+
+it.each([
+  ['updated', update(CONNECTION, aws, { bandwidth: 500 })],
+  ['destroyed on purpose', destroy(CONNECTION, aws)],
+  [
+    'replaced, and runs between two ports',
+    replace(CONNECTION, connection('c1', 'p1', onPort('p3')), moved),
+  ],
+])('does not flag one that is %s', (_, spec) => {
+  expect(check([spec]).rules).toEqual([]);
+});
+
+it.each([
+  [{ geo_scope: 'CANADA' }, /not only a move/],
+  [{ ...moved, z_side: toCloud('us-east-1') }, /not only a move/],
+  [{ a_side: onPort(UNKNOWN) }, /not known until the apply/],
+])('emits nothing where a move would not do the same thing (%#)', (edits, why) => {
+  const { rules, first } = check([replace(CONNECTION, aws, edits)]);
+  expect([rules, first.operations]).toEqual([REPLACED, []]);
+  expect(first.noChange).toMatch(why);
+});
+
+it('warns that an edit of either port moves nothing', () => {
+  const spec = update(CONNECTION, connection('c1', 'p1', onPort('p3')), { z_side: onPort('p4') });
+  const { rules, request } = check([spec]);
+  expect(rules).toEqual(['warning fabric-port-ignored']);
+  expect(request!.operations).toMatchObject([{ from: 'p3', to: 'p4' }]);
+});
