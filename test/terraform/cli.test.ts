@@ -1,0 +1,54 @@
+/** `netsaga terraform check`, as it is typed. */
+import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm, truncate, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { MAX_PLAN_BYTES } from '../../client/terraform/plan/read.ts';
+import { runCli } from '../support/cli.ts';
+
+const EXAMPLE = 'examples/terraform/port-upgrade.plan.json';
+const check = (args: string[], input?: string) => runCli(['terraform', 'check', ...args], { input });
+
+let folder: string;
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), 'netsaga-terraform-'));
+});
+afterAll(() => rm(folder, { recursive: true }));
+
+test('exits 2 on a hazard, and says what will happen and what to do', async () => {
+  const { code, stdout, stderr } = await check([EXAMPLE]);
+  expect([code, stderr]).toEqual([2, '']);
+  expect(stdout).toMatchInlineSnapshot();
+});
+
+test('exits 0 on an allowed hazard from standard input, and emits nothing for it', async () => {
+  const file = join(folder, 'none.yaml');
+  const args = ['-', '--allow', 'megaport_port.edge', '--allow', 'a.b', '--json', '--emit', file];
+  const { code, stdout, stderr } = await check(args, await readFile(EXAMPLE, 'utf8'));
+  expect(JSON.parse(stdout)).toMatchObject({ hazards: 0, allowed: 1, unusedAllows: ['a.b'], emitted: null });
+  expect([code, existsSync(file)]).toEqual([0, false]);
+  expect(stderr).toContain('was not written');
+});
+
+test('keeps Markdown apart from what it says of the emitted change', async () => {
+  const { code, stdout, stderr } = await check([EXAMPLE, '--markdown', '--emit', join(folder, 'a.yaml')]);
+  expect(code).toBe(2);
+  expect(stdout).toMatch(/^## netsaga: 1 hazard\n[^]*^- `megaport_port.edge`: replaced/m);
+  expect(stdout).not.toContain('Wrote');
+  expect(stderr).toMatch(/^Wrote .*\nHold every Terraform apply/);
+});
+
+test('does not write the change over the plan', async () => {
+  const file = join(folder, 'plan.json');
+  await writeFile(file, await readFile(EXAMPLE));
+  expect((await check([file, '--emit', file])).stderr).toContain('a file of its own');
+  expect(await readFile(file)).toEqual(await readFile(EXAMPLE));
+});
+
+test('refuses a plan past the limit', async () => {
+  const file = join(folder, 'huge.json');
+  await writeFile(file, '{');
+  await truncate(file, MAX_PLAN_BYTES * 10);
+  expect(await check([file])).toMatchObject({ code: 2, stderr: expect.stringContaining('is over the limit of 200 MB') });
+});
