@@ -4,6 +4,7 @@ import { Lifetime } from '../worker/lifetime.ts';
 import { runProcess } from '../worker/process.ts';
 import { caseNames, loadCase, type Case } from './case.ts';
 import { measureNetsaga, measureScript, type Measurement } from './measure.ts';
+import { terraformCheckPasses } from './terraform-check.ts';
 
 /** One side at a time, and stopped afterwards, so that neither slows the other. */
 async function alone(measure: (lifetime: Lifetime) => Promise<Measurement>): Promise<Measurement> {
@@ -47,7 +48,10 @@ async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
   return misses.length === 0;
 }
 
-const known = await caseNames();
+/** Those that run no change. */
+const OFFLINE = new Map([['terraform-check', terraformCheckPasses]]);
+
+const known = [...(await caseNames()), ...OFFLINE.keys()];
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !known.includes(name));
 if (unknown.length > 0) {
@@ -56,7 +60,8 @@ if (unknown.length > 0) {
 } else {
   const verdicts = await runProcess(async (_lifetime, stopping) => {
     const each: boolean[] = [];
-    for (const name of asked.length > 0 ? asked : known) each.push(await passes(name, stopping));
+    for (const name of asked.length > 0 ? asked : known)
+      each.push(await (OFFLINE.get(name) ?? passes)(name, stopping));
     return each;
   });
   process.exitCode = verdicts?.every(Boolean) ? 0 : 1;

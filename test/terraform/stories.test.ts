@@ -11,7 +11,19 @@ import { scene } from '../support/scene.ts';
 import { CONNECTION, connection, onPort, toCloud } from './fabric.ts';
 import { end, follows, PORT, port, vxc } from './megaport.ts';
 import { attachment, ATTACHMENT, device, MODE, mode } from './metal.ts';
-import { check, create, destroy, keep, literal, planOf, read, replace, UNKNOWN, update, type Spec } from './plans.ts';
+import {
+  check,
+  create,
+  destroy,
+  keep,
+  literal,
+  planOf,
+  read,
+  replace,
+  UNKNOWN,
+  update,
+  type Spec,
+} from './plans.ts';
 
 const emitted = (specs: Spec[]) => ({ ...check(specs).request, soak: '0s' }) as ChangeInput;
 const editOf = (change: Change, address: string) =>
@@ -28,18 +40,33 @@ describe('Megaport', () => {
       const cli = (line: string) => runCli(line.split(' '), { cwd, env });
       const id = `tf-${Date.now()}`;
       try {
-        await writeFile(join(cwd, 'plan.json'), await readFile('examples/terraform/port-upgrade.plan.json'));
-        expect(await cli('terraform check plan.json --emit change.yaml')).toMatchObject({ code: 2 });
-        expect(await readFile(join(cwd, 'change.yaml'), 'utf8')).toMatch(/^# HOLD EVERY TERRAFORM APPLY/m);
+        await writeFile(
+          join(cwd, 'plan.json'),
+          await readFile('examples/terraform/port-upgrade.plan.json'),
+        );
+        expect(await cli('terraform check plan.json --emit change.yaml')).toMatchObject({
+          code: 2,
+        });
+        expect(await readFile(join(cwd, 'change.yaml'), 'utf8')).toMatch(
+          /^# HOLD EVERY TERRAFORM APPLY/m,
+        );
 
-        const submitted: Change = JSON.parse((await cli(`submit change.yaml --id ${id} --json`)).stdout);
-        expect(submitted.plan!.notes).toContainEqual({ level: 'warning', text: expect.stringMatching(/^Hold every Terraform apply/) });
+        const submitted: Change = JSON.parse(
+          (await cli(`submit change.yaml --id ${id} --json`)).stdout,
+        );
+        expect(submitted.plan!.notes).toContainEqual({
+          level: 'warning',
+          text: expect.stringMatching(/^Hold every Terraform apply/),
+        });
         expect(() => handbackOf(submitted)).toThrow('not known yet');
 
         await netsaga.approve(id, { digest: submitted.plan!.digest });
         const early = handbackOf(await until(id, 'awaiting-confirmation'));
         const { uid } = account.bought()[0]!;
-        expect(early).toMatchObject({ imports: [{ address: PORT, id: uid }], cautions: [expect.stringContaining('has not finished')] });
+        expect(early).toMatchObject({
+          imports: [{ address: PORT, id: uid }],
+          cautions: [expect.stringContaining('has not finished')],
+        });
 
         await netsaga.confirm(id);
         await until(id, 'completed');
@@ -49,7 +76,49 @@ describe('Megaport', () => {
 
         const { code, stdout } = await cli(`terraform handback ${id}`);
         expect(code).toBe(0);
-        expect(stdout.replaceAll(uid, 'NEW').replace(id, 'CHG1')).toMatchInlineSnapshot();
+        expect(stdout.replaceAll(uid, 'NEW').replace(id, 'CHG1')).toMatchInlineSnapshot(`
+         "Change CHG1 is completed.
+
+         Make the configuration say:
+           megaport_port.edge
+             product_name         = "syd-edge-1"
+             port_speed           = 10000
+             location_id          = 901
+             diversity_zone       = "red"
+             contract_term_months = 12
+           megaport_vxc.backbone
+             a_end.requested_product_uid = "NEW"
+           megaport_ix.syd
+             requested_product_uid = "NEW"
+             Add \`requested_product_uid\` to its \`ignore_changes\`: the provider never updates that in the state.
+           megaport_vxc.aws
+             a_end.requested_product_uid = "NEW"
+
+         Then mend the state:
+           terraform state rm megaport_port.edge
+           terraform import megaport_port.edge NEW
+
+         Or, in place of those commands, add to the root module:
+           removed {
+             from = megaport_port.edge
+             lifecycle {
+               destroy = false
+             }
+           }
+
+           # Rename the resource megaport_port.edge to edge_new, with every reference to it.
+           import {
+             to = megaport_port.edge_new
+             id = "NEW"
+           }
+
+         Notes:
+           - harbour-payments (e1ce8174-1d79-45d5-842a-143377439ce4) is now on NEW. If another configuration has it, that one needs the edit.
+           - A \`requested_product_uid\` that refers to the right port's \`product_uid\` needs no edit. The next plan updates each moved VXC in place, which only records where it is.
+
+         Then run \`terraform plan\`. If it replaces and destroys nothing, applies can resume.
+         "
+        `);
       } finally {
         await rm(cwd, { recursive: true });
       }
@@ -64,7 +133,10 @@ describe('Megaport', () => {
       const undone = await run(handWritten(), 'rolled-back');
       expect(handbackOf(undone)).toMatchObject({
         ...{ forget: [], imports: [], edits: [] },
-        cautions: [expect.stringContaining('as dangerous as it was'), expect.stringMatching(/^Kept/)],
+        cautions: [
+          expect.stringContaining('as dangerous as it was'),
+          expect.stringMatching(/^Kept/),
+        ],
       });
       expect(() => handbackOf({ ...undone, state: 'rolling-back' })).toThrow('has turned back');
 
@@ -76,11 +148,17 @@ describe('Megaport', () => {
       });
       const address = 'module.syd["a"].megaport_port.edge';
       const plan = read(planOf([keep(address, port(account.uidOf('syd-edge-1')))]));
-      expect(handbackOf(change, plan)).toMatchObject({ forget: [address], imports: [{ address, id }], cautions: [] });
+      expect(handbackOf(change, plan)).toMatchObject({
+        forget: [address],
+        imports: [{ address, id }],
+        cautions: [],
+      });
 
       // Abandoned with one service still on the old port, whose resource must then stay.
       const stuck = change.plan!.steps.findLastIndex(({ service }) => service);
-      const progress = change.progress.map((each, index) => (index < stuck ? each : { ...each, status: 'pending' as const }));
+      const progress = change.progress.map((each, index) =>
+        index < stuck ? each : { ...each, status: 'pending' as const },
+      );
       expect(handbackOf({ ...change, state: 'abandoned', progress }, plan)).toMatchObject({
         forget: [],
         imports: [{ address: 'megaport_port.YOUR_syd_edge_1', id }],
@@ -93,16 +171,39 @@ describe('Megaport', () => {
     scene({}, async ({ simulator, run }) => {
       const account = witness(simulator);
       const old = simulator.megaport.port('mel-edge-1');
-      const service = simulator.megaport.snapshot().services.find(({ name }) => name === 'mel-bne-voice')!;
-      const values = port(old.uid, { product_name: old.name, location_id: old.locationId, diversity_zone: old.zone });
-      const lag = create('megaport_lag_port.mel', { ...values, product_uid: UNKNOWN, port_speed: 10_000, lag_count: 2 });
-      const voice = follows('megaport_vxc.voice', vxc(service.uid, end(old.uid, 230), end('far')), { to: lag.address, edits: { ordered_vlan: 231 } });
+      const service = simulator.megaport
+        .snapshot()
+        .services.find(({ name }) => name === 'mel-bne-voice')!;
+      const values = port(old.uid, {
+        product_name: old.name,
+        location_id: old.locationId,
+        diversity_zone: old.zone,
+      });
+      const lag = create('megaport_lag_port.mel', {
+        ...values,
+        product_uid: UNKNOWN,
+        port_speed: 10_000,
+        lag_count: 2,
+      });
+      const voice = follows('megaport_vxc.voice', vxc(service.uid, end(old.uid, 230), end('far')), {
+        to: lag.address,
+        edits: { ordered_vlan: 231 },
+      });
       const change = await run(emitted([destroy(PORT, values), lag, voice]), 'completed');
 
       const { uid } = account.bought().find((each) => each.lag?.primary)!;
-      expect(handbackOf(change)).toMatchObject({ forget: [PORT], imports: [{ address: lag.address, id: uid }] });
-      expect(editOf(change, lag.address)!.attributes).toMatchObject({ lag_count: 2, port_speed: 10_000 });
-      expect(editOf(change, voice.address)!.attributes).toEqual({ 'a_end.requested_product_uid': uid, 'a_end.ordered_vlan': 231 });
+      expect(handbackOf(change)).toMatchObject({
+        forget: [PORT],
+        imports: [{ address: lag.address, id: uid }],
+      });
+      expect(editOf(change, lag.address)!.attributes).toMatchObject({
+        lag_count: 2,
+        port_speed: 10_000,
+      });
+      expect(editOf(change, voice.address)!.attributes).toEqual({
+        'a_end.requested_product_uid': uid,
+        'a_end.ordered_vlan': 231,
+      });
     }),
   );
 
@@ -128,16 +229,34 @@ it.concurrent(
     const native = attachment(id, { address: `${ATTACHMENT}2`, vlan_vnid: 1002, native: true });
     const specs = [device(id), mode(id, 'hybrid'), vlan, attachment(id), native];
     const change = await run(emitted(specs), 'completed');
-    expect(metal.device('db-1')).toMatchObject({ mode: 'hybrid', ports: { eth1: { vlans: [1000, 1002], native: 1002 } } });
+    expect(metal.device('db-1')).toMatchObject({
+      mode: 'hybrid',
+      ports: { eth1: { vlans: [1000, 1002], native: 1002 } },
+    });
     expect(metal.harms).toEqual([]);
 
     const created = metal.snapshot().vlans.find(({ vxlan }) => vxlan === 1002)!;
-    expect(handbackOf(change)).toMatchObject({ cautions: [], forget: [], imports: [{ address: vlan.address, id: created.id }] });
+    expect(handbackOf(change)).toMatchObject({
+      cautions: [],
+      forget: [],
+      imports: [{ address: vlan.address, id: created.id }],
+    });
     expect(editOf(change, MODE)!.attributes).toEqual({ type: 'hybrid' });
-    expect(editOf(change, native.address)!.attributes).toEqual({ device_id: id, port_name: 'eth1', vlan_vnid: 1002, native: true });
+    expect(editOf(change, native.address)!.attributes).toEqual({
+      device_id: id,
+      port_name: 'eth1',
+      vlan_vnid: 1002,
+      native: true,
+    });
 
-    const deletion = await run(changeOf({ kind: 'metal.delete-vlan', vlan: 1002, detach: true }), 'completed');
-    expect(handbackOf(deletion, read(planOf(specs))).forget).toEqual([vlan.address, native.address]);
+    const deletion = await run(
+      changeOf({ kind: 'metal.delete-vlan', vlan: 1002, detach: true }),
+      'completed',
+    );
+    expect(handbackOf(deletion, read(planOf(specs))).forget).toEqual([
+      vlan.address,
+      native.address,
+    ]);
   }),
 );
 
@@ -146,8 +265,15 @@ it.concurrent(
   scene({}, async ({ simulator: { aci }, run }) => {
     const [aaep, domain] = ['uni/infra/attentp-aaep1', 'uni/phys-physical-domain'];
     const list = ['uni/phys-legacy-domain'];
-    const parent = keep('aci_attachable_access_entity_profile.a', { id: aaep, relation_infra_rs_dom_p: list }, { expressions: { relation_infra_rs_dom_p: literal(list) } });
-    const child = create('aci_aaep_to_domain.a', { attachable_access_entity_profile_dn: aaep, domain_dn: domain });
+    const parent = keep(
+      'aci_attachable_access_entity_profile.a',
+      { id: aaep, relation_infra_rs_dom_p: list },
+      { expressions: { relation_infra_rs_dom_p: literal(list) } },
+    );
+    const child = create('aci_aaep_to_domain.a', {
+      attachable_access_entity_profile_dn: aaep,
+      domain_dn: domain,
+    });
     const dn = `${aaep}/rsdomP-[${domain}]`;
 
     const change = await run(emitted([parent, child]), 'completed');
@@ -164,11 +290,24 @@ it.concurrent(
     const add = { kind: 'aci.add-vlan', vlan: 777, epg, domain, ports: ['101/eth1/7'] };
     const earlier = aci.effects.length;
     const { imports, edits } = handbackOf(await run(changeOf(add), 'completed'));
-    expect(imports.map(({ id }) => id).sort()).toEqual(aci.effects.slice(earlier).map(({ dn }) => dn).sort());
+    expect(imports.map(({ id }) => id).sort()).toEqual(
+      aci.effects
+        .slice(earlier)
+        .map(({ dn }) => dn)
+        .sort(),
+    );
     expect(edits.map(({ attributes }) => attributes)).toEqual(
       expect.arrayContaining([
-        expect.objectContaining({ application_epg_dn: epg, tdn: 'topology/pod-1/paths-101/pathep-[eth1/7]', encap: 'vlan-777' }),
-        expect.objectContaining({ vlan_pool_dn: expect.stringMatching(/^uni\/infra\/vlanns-\[.+\]-static$/), from: 'vlan-777', to: 'vlan-777' }),
+        expect.objectContaining({
+          application_epg_dn: epg,
+          tdn: 'topology/pod-1/paths-101/pathep-[eth1/7]',
+          encap: 'vlan-777',
+        }),
+        expect.objectContaining({
+          vlan_pool_dn: expect.stringMatching(/^uni\/infra\/vlanns-\[.+\]-static$/),
+          from: 'vlan-777',
+          to: 'vlan-777',
+        }),
       ]),
     );
   }),
@@ -177,19 +316,40 @@ it.concurrent(
 it.concurrent(
   'Fabric: makes before it breaks, imports the new connection, and edits the one that moved',
   scene({}, async ({ simulator: { fabric }, netsaga, run, until }) => {
-    const [from, to, far] = ['dc-edge-1', 'dc-edge-2', 'ch-core-1'].map((name) => fabric.port(name).uuid);
-    const [aws, backbone] = ['dc-aws-prod', 'dc-ch-backbone'].map((name) => fabric.connection(name).uuid);
-    const moved = update('equinix_fabric_connection.backbone', connection(backbone!, from!, onPort(far), 110), { a_side: onPort(to, 110) });
-    const replaced = replace(CONNECTION, connection(aws!, from!, toCloud(), 130), { a_side: onPort(to, 131) });
+    const [from, to, far] = ['dc-edge-1', 'dc-edge-2', 'ch-core-1'].map(
+      (name) => fabric.port(name).uuid,
+    );
+    const [aws, backbone] = ['dc-aws-prod', 'dc-ch-backbone'].map(
+      (name) => fabric.connection(name).uuid,
+    );
+    const moved = update(
+      'equinix_fabric_connection.backbone',
+      connection(backbone!, from!, onPort(far), 110),
+      { a_side: onPort(to, 110) },
+    );
+    const replaced = replace(CONNECTION, connection(aws!, from!, toCloud(), 130), {
+      a_side: onPort(to, 131),
+    });
 
     const { id } = await run(emitted([replaced, moved]), 'awaiting-acknowledgement');
     await netsaga.acknowledge(id);
     const change = await until(id, 'completed');
     expect(fabric.harms).toEqual([]);
-    expect(fabric.connection('dc-aws-prod')).toMatchObject({ uuid: fabric.bought[0], a: { on: 'dc-edge-2', vlan: 131 } });
+    expect(fabric.connection('dc-aws-prod')).toMatchObject({
+      uuid: fabric.bought[0],
+      a: { on: 'dc-edge-2', vlan: 131 },
+    });
 
-    expect(handbackOf(change)).toMatchObject({ forget: [CONNECTION], imports: [{ address: CONNECTION, id: fabric.bought[0] }] });
-    expect(editOf(change, CONNECTION)!.attributes).toMatchObject({ 'a_side.access_point.port.uuid': to, 'a_side.access_point.link_protocol.vlan_tag': 131 });
-    expect(editOf(change, moved.address)!.attributes).toEqual({ 'a_side.access_point.port.uuid': to });
+    expect(handbackOf(change)).toMatchObject({
+      forget: [CONNECTION],
+      imports: [{ address: CONNECTION, id: fabric.bought[0] }],
+    });
+    expect(editOf(change, CONNECTION)!.attributes).toMatchObject({
+      'a_side.access_point.port.uuid': to,
+      'a_side.access_point.link_protocol.vlan_tag': 131,
+    });
+    expect(editOf(change, moved.address)!.attributes).toEqual({
+      'a_side.access_point.port.uuid': to,
+    });
   }),
 );

@@ -42,17 +42,26 @@ it('writes the HCL that opentofu/record.sh has `tofu fmt` check', () => {
 
 it('escapes a template in a key that someone typed', () => {
   const imports = [{ address: 'a.b["${x} %{y}"]', id: 'i' }];
-  expect(blocksOf({ ...handback, forget: [], imports }, 'tofu')).toContain('  to = a.b["$${x} %%{y}"]');
+  expect(blocksOf({ ...handback, forget: [], imports }, 'tofu')).toContain(
+    '  to = a.b["$${x} %%{y}"]',
+  );
 });
 
-it.each(['megaport_port', 'a.b }', 'a.b["x"] # ', 'a.b["x"y"]', '-state=x.y', 'module.a', 'a.b[x]'])(
-  'does not take %s for an address in a change',
-  (address) => {
-    const operations = [{ kind: 'megaport.cancel-port', port: 'p' }];
-    const change = { title: 't', operations, terraform: [{ address, id: 'p' }] };
-    expect(requestSchema.safeParse(change).error?.issues).toMatchObject([{ path: ['terraform', 0, 'address'] }]);
-  },
-);
+it.each([
+  'megaport_port',
+  'a.b }',
+  'a.b["x"] # ',
+  'a.b["x"y"]',
+  '-state=x.y',
+  'module.a',
+  'a.b[x]',
+])('does not take %s for an address in a change', (address) => {
+  const operations = [{ kind: 'megaport.cancel-port', port: 'p' }];
+  const change = { title: 't', operations, terraform: [{ address, id: 'p' }] };
+  expect(requestSchema.safeParse(change).error?.issues).toMatchObject([
+    { path: ['terraform', 0, 'address'] },
+  ]);
+});
 
 const flagged = (key: string) => [
   upgrade(port(key), {}, `megaport_port.a[${JSON.stringify(key)}]`),
@@ -61,8 +70,12 @@ const flagged = (key: string) => [
 
 it('keeps markup in a key out of a pull request', () => {
   const key = '`` <b>x</b> [a](b) | *c* `';
-  const html = new MarkdownIt({ html: true }).render(renderMarkdown(check(flagged(key))).join('\n'));
-  expect(html).toContain('<code>megaport_port.a[&quot;`` &lt;b&gt;x&lt;/b&gt; [a](b) | *c* `&quot;]</code>');
+  const html = new MarkdownIt({ html: true }).render(
+    renderMarkdown(check(flagged(key))).join('\n'),
+  );
+  expect(html).toContain(
+    '<code>megaport_port.a[&quot;`` &lt;b&gt;x&lt;/b&gt; [a](b) | *c* `&quot;]</code>',
+  );
   expect(html).not.toMatch(/<(b|a|em|table)\b/);
 });
 
