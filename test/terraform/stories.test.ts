@@ -286,8 +286,14 @@ it.concurrent(
     const plan = read(planOf([keep(child.address, { id: dn })]));
     expect(handbackOf(detached, plan)).toMatchObject({ forget: [child.address], imports: [] });
 
-    const epg = Object.keys(aci.snapshot()).find((each) => /\/epg-[^/]+$/.test(each))!;
-    const add = { kind: 'aci.add-vlan', vlan: 777, epg, domain, ports: ['101/eth1/7'] };
+    const epg = 'uni/tn-shop/ap-store/epg-cache';
+    const add = {
+      kind: 'aci.add-vlan',
+      vlan: 777,
+      epg,
+      domain: 'legacy-domain',
+      ports: ['101/eth1/2'],
+    };
     const earlier = aci.effects.length;
     const { imports, edits } = handbackOf(await run(changeOf(add), 'completed'));
     expect(imports.map(({ id }) => id).sort()).toEqual(
@@ -300,7 +306,7 @@ it.concurrent(
       expect.arrayContaining([
         expect.objectContaining({
           application_epg_dn: epg,
-          tdn: 'topology/pod-1/paths-101/pathep-[eth1/7]',
+          tdn: 'topology/pod-1/paths-101/pathep-[eth1/2]',
           encap: 'vlan-777',
         }),
         expect.objectContaining({
