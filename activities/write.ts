@@ -4,6 +4,7 @@ import { endsOf, type Outcome, type Write } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
 import { AccountError, VendorError } from './errors.ts';
 import { beating } from './heartbeat.ts';
+import { stepWrites } from './metrics.ts';
 import type { Call, StepKind } from './provider.ts';
 import { Visit } from './visit.ts';
 
@@ -27,8 +28,21 @@ export function write(accounts: Accounts, batch: Write): Promise<Record<string, 
     } catch (error) {
       rest = unsentBecause(error);
     }
-    return Object.fromEntries(batch.steps.map(({ id }) => [id, outcomes.get(id) ?? rest]));
+    const all = Object.fromEntries(batch.steps.map(({ id }) => [id, outcomes.get(id) ?? rest]));
+    report(batch, all);
+    return all;
   });
+}
+
+function report({ account, kind, steps }: Write, outcomes: Record<string, Outcome>): void {
+  for (const { id: step, direction } of steps) {
+    const outcome = outcomes[step];
+    if (!outcome || outcome.result === 'unsent') continue;
+    const labels = { account, kind, direction, result: outcome.result };
+    stepWrites.inc(labels);
+    const reason = 'reason' in outcome ? outcome.reason : undefined;
+    Context.current().log.info('Write', { step, ...labels, reason });
+  }
 }
 
 /** The steps may have queued for a while since the engine looked at them. */

@@ -5,6 +5,7 @@ import { findTemporal } from '../worker/embedded/executable.ts';
 import { EMBEDDED_NAMESPACE, startEmbeddedTemporal } from '../worker/embedded/server.ts';
 import type { Lifetime } from '../worker/lifetime.ts';
 import type { Logger } from '../worker/log.ts';
+import { serveMetrics, workerMetrics, type MetricsAddress } from '../worker/metrics.ts';
 import { installRuntime } from '../worker/runtime.ts';
 import { startWorker } from '../worker/worker.ts';
 import { startApi } from './api/server.ts';
@@ -14,6 +15,7 @@ export interface LocalSettings {
   config: Config;
   folder: string;
   port?: number;
+  metrics?: MetricsAddress;
   /** By default, the one kept in the folder. */
   token?: string;
   logger: Logger;
@@ -50,7 +52,7 @@ export async function startLocal(
 
   // The API goes before the worker, so that a port in use interrupts no change.
   const token = settings.token ?? (await keptToken(folder));
-  const { url } = lifetime.add(
+  const { url, metrics } = lifetime.add(
     await startApi({
       client,
       taskQueue: target.taskQueue,
@@ -60,6 +62,7 @@ export async function startLocal(
       port,
     }),
   );
+  if (settings.metrics) lifetime.add(await serveMetrics(settings.metrics, metrics, workerMetrics));
   const server = { url, token, temporalAddress: address };
   await settings.onListening?.(server);
   stopping.throwIfAborted();

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { policySchema } from './policy.ts';
 import { accountSchema } from './providers/index.ts';
-import { text } from './scalars.ts';
+import { integer, text } from './scalars.ts';
 import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
 
 const sectionsSchema = z.strictObject({
   accounts: z.record(z.string(), accountSchema).default({}),
   policy: policySchema,
+  workers: integer(1, 100).default(1).describe("How many workers share each account's rate cap"),
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
   temporal: z

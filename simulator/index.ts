@@ -21,6 +21,7 @@ const milliseconds = z.number().min(0).max(86_400_000);
 const optionsSchema = z.strictObject({
   /** Default 0: any free port. */
   port: z.int().min(0).max(65_535).default(0),
+  host: z.string().optional(),
   /** How long a vendor takes over whatever it does later. Default 200. */
   settleMs: milliseconds.default(200),
   /** How long each request takes. Default 0. */
@@ -53,7 +54,7 @@ export interface Simulator extends VendorControls {
 }
 
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
-  const { port, world, ...pace } = optionsSchema.parse(options);
+  const { port, host, world, ...pace } = optionsSchema.parse(options);
   const scheduler = new Scheduler();
   const injector = new FaultInjector();
   const log = new RequestLog();
@@ -69,7 +70,7 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     servers.push(started);
     return started;
   };
-  const server = await listen({ port });
+  const server = await listen({ port, host });
 
   const fromEachVendor = (pick: (vendor: Vendor) => unknown): unknown =>
     Object.fromEntries(Object.entries(vendors).map(([name, vendor]) => [name, pick(vendor)]));

@@ -9,13 +9,16 @@ import type { Config } from '../model/config.ts';
 import { DEFAULT_TASK_QUEUE } from '../model/temporal.ts';
 import { dataConverter } from './codec.ts';
 import { setting } from './environment.ts';
-import { ServerError } from './errors.ts';
+import { codeOf, ServerError } from './errors.ts';
+import { GRPC } from './grpc.ts';
+import { securityFromEnvironment, type Security } from './security.ts';
 
 /** Where changes are kept and where their work is queued. */
 export interface TemporalTarget {
   address: string;
   namespace: string;
   taskQueue: string;
+  security?: Security;
 }
 
 /** The Temporal that `worker` and `serve` use: the config's, else the environment's. */
@@ -24,33 +27,42 @@ export function externalTarget({ temporal }: Pick<Config, 'temporal'>): Temporal
     address: temporal?.address ?? setting('TEMPORAL_ADDRESS') ?? '127.0.0.1:7233',
     namespace: temporal?.namespace ?? setting('TEMPORAL_NAMESPACE') ?? 'default',
     taskQueue: temporal?.taskQueue ?? DEFAULT_TASK_QUEUE,
+    security: securityFromEnvironment(),
   };
 }
 
-export function unreachable(address: string, cause: unknown): ServerError {
+type Endpoint = Pick<TemporalTarget, 'address' | 'security'>;
+
+export function unreachable({ address, security }: Endpoint, cause: unknown): ServerError {
+  const isTurnedAway = [cause, cause instanceof Error && cause.cause]
+    .map(codeOf)
+    .some((code) => code === GRPC.unauthenticated || code === GRPC.permissionDenied);
+  const [how, alsoCheck] = security?.tls
+    ? [' over TLS', ', and check the TEMPORAL_TLS_* settings']
+    : ['', ''];
   return new ServerError(
-    `Temporal does not answer at ${address}: start it, or correct temporal.address in the config or TEMPORAL_ADDRESS.`,
+    isTurnedAway
+      ? `Temporal at ${address} rejected the credentials: check TEMPORAL_API_KEY.`
+      : `Temporal does not answer at ${address}${how}: start it, or correct temporal.address in the config or TEMPORAL_ADDRESS${alsoCheck}.`,
     { cause },
   );
 }
 
 /** Close it with `client.connection.close()`. */
-export async function connect({
-  address,
-  namespace,
-}: Omit<TemporalTarget, 'taskQueue'>): Promise<Client> {
-  const connection = open(address);
+export async function connect(target: Omit<TemporalTarget, 'taskQueue'>): Promise<Client> {
+  const { namespace } = target;
+  const connection = open(target);
   try {
     await connection.ensureConnected();
   } catch (error) {
     await connection.close();
-    throw unreachable(address, error);
+    throw unreachable(target, error);
   }
   return new Client({ connection, namespace, dataConverter, identity: 'netsaga-api' });
 }
 
 /** The SDK throws from a timer if a retry falls due on a closed connection, so closing waits. */
-function open(address: string): Connection {
+function open({ address, namespace, security }: Omit<TemporalTarget, 'taskQueue'>): Connection {
   const retries = defaultGrpcRetryOptions({ maxAttempts: 6, maxIntervalMs: () => 1000 });
   let closing = false;
   let lastRetryAt = 0;
@@ -64,6 +76,9 @@ function open(address: string): Connection {
   });
   const connection = Connection.lazy({
     address,
+    ...security,
+    // Temporal Cloud routes a request that has an API key by this header.
+    metadata: { 'temporal-namespace': namespace },
     connectTimeout: '5s',
     interceptors: [retrying],
     // gRPC would otherwise take up to two minutes to notice that Temporal is back.

@@ -3,7 +3,9 @@ export const GRPC = {
   cancelled: 1,
   deadlineExceeded: 4,
   notFound: 5,
+  permissionDenied: 7,
   exhausted: 8,
   failedPrecondition: 9,
   unavailable: 14,
+  unauthenticated: 16,
 } as const;

@@ -13,24 +13,29 @@ const SETUP_TIMEOUT_MS = 30_000;
 /** Checks that the client's namespace exists, and registers the state search attribute there. */
 export async function prepareNamespace(client: Client): Promise<void> {
   await client.withDeadline(Date.now() + 2 * SETUP_TIMEOUT_MS, async () => {
-    await requireNamespace(client);
+    await describeNamespace(client);
     if (await hasStateAttribute(client)) return;
     const failure = await addStateAttribute(client).catch((error: unknown) => error);
     // Another process may be registering it at this very moment.
     const patience = failure === undefined ? SETUP_TIMEOUT_MS : 3000;
     if (await becomesTrue(() => hasStateAttribute(client), patience)) return;
     throw new ServerError(
-      `Temporal lacks the search attribute ${STATE_ATTRIBUTE} and netsaga could not add it, so ask its administrator to run: ` +
-        `temporal operator search-attribute create --namespace ${client.options.namespace} --name ${STATE_ATTRIBUTE} --type Keyword`,
+      `Temporal lacks the search attribute ${STATE_ATTRIBUTE} and netsaga could not add it, so ask its administrator to run: ${stateAttributeCommand(client)}`,
       { cause: failure },
     );
   });
 }
 
-async function requireNamespace(client: Client): Promise<void> {
+export function stateAttributeCommand({ options }: Client): string {
+  return `temporal operator search-attribute create --namespace ${options.namespace} --name ${STATE_ATTRIBUTE} --type Keyword`;
+}
+
+export async function describeNamespace(
+  client: Client,
+): Promise<proto.temporal.api.workflowservice.v1.DescribeNamespaceResponse> {
   const { namespace } = client.options;
   try {
-    await client.workflowService.describeNamespace({ namespace });
+    return await client.workflowService.describeNamespace({ namespace });
   } catch (error) {
     throw new ServerError(
       codeOf(error) === GRPC.notFound
@@ -42,7 +47,7 @@ async function requireNamespace(client: Client): Promise<void> {
 }
 
 /** Asked by using it, which needs no operator's rights and proves that it is ready. */
-async function hasStateAttribute(client: Client): Promise<boolean> {
+export async function hasStateAttribute(client: Client): Promise<boolean> {
   return client.workflowService
     .listWorkflowExecutions({
       namespace: client.options.namespace,

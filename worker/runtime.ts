@@ -1,4 +1,5 @@
 import { Runtime, type LogLevel, type LogMetadata } from '@temporalio/worker';
+import { changeIdOf, workflowIdOf } from '../model/temporal.ts';
 import type { Logger } from './log.ts';
 
 const LEVELS = {
@@ -11,13 +12,19 @@ const LEVELS = {
 
 let installed = false;
 
+function changeOf({ workflowId }: LogMetadata): string | undefined {
+  const isChange =
+    typeof workflowId === 'string' && workflowId === workflowIdOf(changeIdOf(workflowId));
+  return isChange ? changeIdOf(workflowId) : undefined;
+}
+
 /** Sets up Temporal's runtime, of which a process has one. The first logger given is kept. */
 export function installRuntime(logger: Logger): void {
   if (installed) return;
   installed = true;
   const log = (level: LogLevel, message: string, meta: LogMetadata = {}): void => {
     const isChatter = level === 'INFO' && meta.sdkComponent === 'worker';
-    logger[isChatter ? 'debug' : LEVELS[level]](meta, message);
+    logger[isChatter ? 'debug' : LEVELS[level]]({ change: changeOf(meta), ...meta }, message);
   };
   const at = (level: LogLevel) => (message: string, meta?: LogMetadata) => {
     log(level, message, meta);

@@ -14,6 +14,8 @@ export interface WorkerSettings {
   target: TemporalTarget;
   accounts: Record<string, Account>;
   policy: Policy;
+  /** How many workers share each account's rate cap. */
+  workers?: number;
   logger: Logger;
   /** The bundled workflows. By default, those that the build left beside this code. */
   workflowCode?: string;
@@ -27,20 +29,22 @@ export interface RunningWorker {
   close(): Promise<void>;
 }
 
-const DEFAULT_GRACE_MS = 3000;
+const LEAST_GRACE_MS = 3000;
 const FORCE_AFTER_GRACE_MS = 3000;
 
 export async function startWorker(settings: WorkerSettings): Promise<RunningWorker> {
-  const { target, logger, graceMs = DEFAULT_GRACE_MS } = settings;
+  const { target, logger, graceMs = longestRequestOf(settings) } = settings;
   const code = settings.workflowCode ?? (await builtWorkflows());
   installRuntime(logger);
 
-  const connection = await NativeConnection.connect({ address: target.address }).catch(
-    (error: unknown) => {
-      throw unreachable(target.address, error);
-    },
-  );
-  const vendors = createActivities(settings.accounts, settings.policy);
+  const connection = await NativeConnection.connect({
+    address: target.address,
+    ...target.security,
+    metadata: { 'temporal-namespace': target.namespace },
+  }).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
+  const vendors = createActivities(shareOf(settings), settings.policy);
   const release = async (): Promise<void> => {
     await vendors.close();
     await connection.close();
@@ -88,6 +92,22 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
       });
     },
   };
+}
+
+/** Workers cannot see one another's requests, so each keeps to an equal part of the cap. */
+function shareOf({ accounts, workers = 1 }: WorkerSettings): Record<string, Account> {
+  const share = (account: Account): Account =>
+    'requestsPerSecond' in account
+      ? { ...account, requestsPerSecond: account.requestsPerSecond / workers }
+      : account;
+  return Object.fromEntries(Object.entries(accounts).map(([name, each]) => [name, share(each)]));
+}
+
+function longestRequestOf({ accounts }: WorkerSettings): number {
+  return Math.max(
+    LEAST_GRACE_MS,
+    ...Object.values(accounts).map(({ timing }) => timing.requestTimeout),
+  );
 }
 
 async function builtWorkflows(): Promise<string> {

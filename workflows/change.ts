@@ -10,6 +10,7 @@ import {
   defineSignal,
   defineUpdate,
   isCancellation,
+  log,
   setHandler,
   upsertMemo,
   upsertSearchAttributes,
@@ -97,7 +98,9 @@ class Driver {
   }
 
   private tell(event: Event): void {
+    const logged = this.state.timeline.length;
     this.state = next(this.state, event, { now: Date.now(), draining: isHistoryFull() });
+    for (const { text, by } of this.state.timeline.slice(logged)) log.info(text, { by });
     this.hasNews = true;
   }
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, type buildConnector } from 'undici';
 import { formatDuration } from '../../model/duration.ts';
 import { VendorError } from '../errors.ts';
+import { vendorRequests } from '../metrics.ts';
 import type { Visit } from '../visit.ts';
 import { exchange, ExchangeError, type HttpReply, type HttpRequest } from './exchange.ts';
 
@@ -42,8 +43,11 @@ export class HttpClient {
     await this.awaitSlot(visit);
     const { vendor, timeoutMs } = this.settings;
     const sendBy = request.isWrite ? visit.sendBy : Infinity;
+    const access = request.isWrite ? 'write' : 'read';
+    const answered = vendorRequests.startTimer({ account: vendor, access });
     const reply = await exchange(this.pool, request, { timeoutMs, sendBy }).catch(
       (error: unknown) => {
+        answered({ status: 'none' });
         if (!(error instanceof ExchangeError)) throw error;
         throw error.hadLeft
           ? new VendorError(
@@ -56,6 +60,7 @@ export class HttpClient {
             );
       },
     );
+    answered({ status: reply.status });
     if (reply.status !== 429) return reply;
     this.throttledUntil = Math.max(this.throttledUntil, retryTime(reply.headers['retry-after']));
     throw this.throttled();

@@ -127,6 +127,11 @@ function filterFor(state: State | undefined): string {
   return state === 'abandoned' ? `(${recorded} OR ${IS_CUT_SHORT})` : recorded;
 }
 
+export async function countChanges(backend: Backend, state: State): Promise<number> {
+  const query = `WorkflowType = '${WORKFLOWS.change}' AND ${filterFor(state)}`;
+  return (await askTemporal(backend, () => backend.client.workflow.count(query))).count;
+}
+
 /** Open changes first, then the most recently ended: Temporal's own order. */
 export async function listChanges(backend: Backend, options: ListOptions): Promise<ChangeList> {
   const { client } = backend;

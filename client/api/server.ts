@@ -3,12 +3,15 @@ import type { Client } from '@temporalio/client';
 import { fastify } from 'fastify';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import type { Registry } from 'prom-client';
 import { z } from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
 import { addAuth, requireUsersBeyondLoopback, type Access } from './auth.ts';
+import { addDraining } from './draining.ts';
 import { ApiError, errorBodySchema } from './errors.ts';
 import { sendFailure } from './failures.ts';
+import { changeMetrics } from './metrics.ts';
 import { addOpenApi } from './openapi.ts';
 import { addChangeRoutes } from './routes/changes.ts';
 import { addCommandRoutes } from './routes/commands.ts';
@@ -31,13 +34,16 @@ export interface ApiSettings extends Access {
 
 export interface RunningApi {
   url: string;
+  metrics: Registry;
   close(): Promise<void>;
 }
 
 export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   const { host = '127.0.0.1', port = DEFAULT_PORT } = settings;
   requireUsersBeyondLoopback(host, settings.identities);
-  const app = await createApp(settings);
+  const { client, taskQueue, patienceMs = DEFAULT_PATIENCE_MS } = settings;
+  const backend: Backend = { client, taskQueue, patienceMs };
+  const app = await createApp(settings, backend);
   try {
     await app.listen({ host, port });
   } catch (cause) {
@@ -51,12 +57,11 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   }
   const bound = app.server.address() as AddressInfo;
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${bound.port}`;
-  return { url, close: () => app.close() };
+  return { url, metrics: changeMetrics(backend), close: () => app.close() };
 }
 
-async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
-  const { client, taskQueue, logger, patienceMs = DEFAULT_PATIENCE_MS } = settings;
-  const backend: Backend = { client, taskQueue, patienceMs };
+async function createApp(settings: ApiSettings, backend: Backend): Promise<FastifyInstance> {
+  const { logger } = settings;
   const app = fastify({
     // Fastify's own news is a line for each request, and `watch` makes several a second.
     loggerInstance: logger.child({}, { level: logger.level === 'info' ? 'warn' : logger.level }),
@@ -73,6 +78,7 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
     throw new ApiError('not-found', 'There is no such route: /openapi.json lists them.');
   });
 
+  addDraining(app, backend.patienceMs);
   addAuth(app, settings);
   app.addHook('onResponse', (request, { statusCode: status }, done) => {
     const { method, url, caller } = request as Partial<FastifyRequest>;

@@ -6,6 +6,7 @@ import {
   type Client,
 } from '@temporalio/client';
 import { GRPC } from '../../worker/grpc.ts';
+import { countWorkers } from '../../worker/pollers.ts';
 import { ApiError } from './errors.ts';
 
 export interface Backend {
@@ -22,8 +23,6 @@ export const NO_WORKER = 'No worker is answering';
 export const START_A_WORKER = 'start `netsaga worker` or check its log';
 
 const TEMPORAL_DOWN = 'Temporal is not answering';
-/** An idle worker renews its poll every minute. */
-const POLL_RENEWAL_MS = 75_000;
 
 function causesOf(error: unknown): Error[] {
   const isError = typeof error === 'object' && error !== null && 'message' in error;
@@ -97,14 +96,7 @@ export async function askWorker<T>(
 /** Fails unless Temporal answers and a worker has asked it for work lately. */
 export async function checkHealth(backend: Backend): Promise<void> {
   const { client, taskQueue } = backend;
-  const { pollers } = await askTemporal(backend, () =>
-    client.workflowService.describeTaskQueue({
-      namespace: client.options.namespace,
-      taskQueue: { name: taskQueue },
-    }),
-  );
-  const since = (Date.now() - POLL_RENEWAL_MS) / 1000;
-  if (!pollers.some(({ lastAccessTime }) => Number(lastAccessTime?.seconds) >= since)) {
+  if ((await askTemporal(backend, () => countWorkers(client, taskQueue))) === 0) {
     throw new ApiError('unavailable', `${NO_WORKER}: ${START_A_WORKER}.`);
   }
 }

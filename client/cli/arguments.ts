@@ -12,6 +12,15 @@ export function wholeNumber(min: number, max: number): (typed: string) => number
 
 export const portNumber = wholeNumber(0, 65_535);
 
+export function metricsOption(): Option {
+  const description = 'serve Prometheus metrics there, with no token (default host: 127.0.0.1)';
+  return new Option('--metrics <[host:]port>', description).argParser((typed) => {
+    const colon = typed.lastIndexOf(':');
+    const host = colon > 0 ? typed.slice(0, colon) : '127.0.0.1';
+    return { host, port: portNumber(typed.slice(colon + 1)) };
+  });
+}
+
 const DAY_MS = 86_400_000;
 
 /** A flag whose value becomes milliseconds. */

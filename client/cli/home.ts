@@ -6,7 +6,11 @@ import { systemCode, UserError } from './errors.ts';
 import { writePrivately } from './files.ts';
 
 /** A server with users leaves no token, since each has their own. */
-const localServerSchema = z.object({ url: z.url(), token: z.string().optional() });
+const localServerSchema = z.object({
+  url: z.url(),
+  token: z.string().optional(),
+  temporalAddress: z.string().optional(),
+});
 export type LocalServer = z.infer<typeof localServerSchema>;
 
 /** An environment variable, where empty means unset. */

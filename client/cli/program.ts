@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
 import { RESOLUTIONS, STATES } from '../../model/states.ts';
-import { durationOption, portNumber, wholeNumber } from './arguments.ts';
+import { durationOption, metricsOption, portNumber, wholeNumber } from './arguments.ts';
 
 const FILE = 'a change, in YAML or JSON; - reads standard input';
 const ID = "the change's id";
@@ -76,7 +76,8 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     '--port 8401 --write-config netsaga.yaml',
     '--port 8401 --settle 10s --latency 100ms --world world.yaml',
   )
-    .requiredOption('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', portNumber)
+    .requiredOption('--port <n>', 'the port to listen on; 0 picks a free one', portNumber)
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--write-config <file>', 'write a config that points at the simulator')
     .option('--world <file>', "what the vendors hold at the start (default: the demo's)")
     .addOption(durationOption('--settle <duration>', 'how long a vendor takes to act', '2s'))
@@ -87,14 +88,19 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   program.commandsGroup('Run the server:');
   command('up', 'Run Temporal, a worker and the API on this machine', '', '--port 8500')
     .option('--port <n>', 'the port of the API, on 127.0.0.1', portNumber)
+    .addOption(metricsOption())
     .action(run(async () => (await import('./commands/up.ts')).up));
-  command('worker', 'Run a worker alone, on an external Temporal', '').action(
-    run(async () => (await import('./commands/worker.ts')).worker),
-  );
+  command('worker', 'Run a worker alone, on an external Temporal', '', '--metrics 9464')
+    .addOption(metricsOption())
+    .action(run(async () => (await import('./commands/worker.ts')).worker));
   command('serve', 'Run the API alone, on an external Temporal', '--host 0.0.0.0 --port 8500')
     .option('--port <n>', 'the port to listen on', portNumber)
     .option('--host <address>', 'the address to listen on')
+    .addOption(metricsOption())
     .action(run(async () => (await import('./commands/serve.ts')).serve));
+  reporting('doctor', 'Check the config, Temporal, the workers and each account', '').action(
+    run(async () => (await import('./commands/doctor.ts')).doctor),
+  );
 
   program.commandsGroup('Prepare a change:');
   reporting('inventory', 'List what the accounts hold', '', '--account main')
@@ -104,6 +110,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .argument('<file>', FILE)
     .option('--config', 'check the file as a config')
     .action(run(async () => (await import('./commands/validate.ts')).validate));
+  command('schema', "Print a file's JSON Schema, for an editor", 'change > change.schema.json')
+    .addArgument(new Argument('<file>', 'the kind of file').choices(['change', 'config']))
+    .action(run(async () => (await import('./commands/schema.ts')).schema));
   reporting('plan', 'Show what a change would do; nothing is written', 'change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/plan.ts')).plan));

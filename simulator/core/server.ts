@@ -11,6 +11,8 @@ import type { Route, Vendor, VendorRequest } from './vendor.ts';
 export interface ListenOptions {
   /** Default 0: any free port. */
   port?: number;
+  /** Default 127.0.0.1. */
+  host?: string;
   /** Serves HTTPS with this key and certificate, both PEM. */
   tls?: { key: string; cert: string };
 }
@@ -104,6 +106,6 @@ export async function startServer(parts: ServerParts): Promise<RunningServer> {
     reply.code(404).send({ message: `The simulator does not serve ${entry.method} ${entry.path}` });
   });
 
-  const url = await app.listen({ host: '127.0.0.1', port });
+  const url = await app.listen({ host: parts.host ?? '127.0.0.1', port });
   return { url, close: () => app.close() };
 }

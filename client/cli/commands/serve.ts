@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { hasUsers } from '../../../model/users.ts';
 import { connect, externalTarget } from '../../../worker/connection.ts';
 import { createLogger } from '../../../worker/log.ts';
+import { serveMetrics, type MetricsAddress } from '../../../worker/metrics.ts';
 import { prepareNamespace } from '../../../worker/namespace.ts';
 import { runProcess, untilStopped } from '../../../worker/process.ts';
 import { requireUsersBeyondLoopback } from '../../api/auth.ts';
@@ -16,7 +17,8 @@ import { bold } from '../text.ts';
 export async function serve({
   port,
   host,
-}: { port?: number; host?: string } = {}): Promise<number> {
+  metrics,
+}: { port?: number; host?: string; metrics?: MetricsAddress } = {}): Promise<number> {
   // The API holds no accounts, so the environment alone can configure it.
   const hasConfig = setting('NETSAGA_CONFIG') !== undefined || existsSync(configFile());
   const config = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
@@ -36,7 +38,7 @@ export async function serve({
     const client = await connect(target);
     lifetime.add(client.connection);
     await prepareNamespace(client);
-    const { url } = lifetime.add(
+    const api = lifetime.add(
       await startApi({
         client,
         taskQueue: target.taskQueue,
@@ -47,7 +49,9 @@ export async function serve({
         port,
       }),
     );
-    print([['The API is up at ', bold(url)]]);
+    if (metrics)
+      print([`Metrics are at ${lifetime.add(await serveMetrics(metrics, api.metrics)).url}`]);
+    print([['The API is up at ', bold(api.url)]]);
     await untilStopped(lifetime, stopping);
   });
   return EXIT.success;

@@ -11,6 +11,7 @@ const CONFIG_HEADER = '# Written by `netsaga sim`. Every account here points at 
 
 export interface SimOptions {
   port: number;
+  host?: string;
   writeConfig?: string;
   world?: string;
   /** In milliseconds, as are `latency` and `statusLag`. */
@@ -32,10 +33,12 @@ export async function sim(options: SimOptions): Promise<number> {
   }
 }
 
-async function start({ port, world, settle, latency, statusLag }: SimOptions): Promise<Simulator> {
+async function start(options: SimOptions): Promise<Simulator> {
+  const { port, host, world, settle, latency, statusLag } = options;
   try {
     return await startSimulator({
       port,
+      host,
       settleMs: settle,
       latencyMs: latency,
       statusLagMs: statusLag,

@@ -1,5 +1,6 @@
 import { hasUsers, type Identities } from '../../../model/users.ts';
 import { createLogger } from '../../../worker/log.ts';
+import type { MetricsAddress } from '../../../worker/metrics.ts';
 import { runProcess, untilStopped } from '../../../worker/process.ts';
 import { givenToken } from '../../api/token.ts';
 import { startLocal } from '../../local.ts';
@@ -9,7 +10,10 @@ import { homeFolder, writeLocalServer } from '../home.ts';
 import { print } from '../output.ts';
 import { bold, count, dim, indent, table } from '../text.ts';
 
-export async function up({ port }: { port?: number } = {}): Promise<number> {
+export async function up({
+  port,
+  metrics,
+}: { port?: number; metrics?: MetricsAddress } = {}): Promise<number> {
   const config = await loadConfig();
   const folder = homeFolder();
   const announce = (sentence: string): void => {
@@ -24,12 +28,13 @@ export async function up({ port }: { port?: number } = {}): Promise<number> {
       config,
       folder,
       port,
+      metrics,
       token: givenToken(config),
       logger: createLogger(),
       stopping,
       announce,
-      onListening: ({ url, token }) =>
-        writeLocalServer(hasUsers(config) ? { url } : { url, token }),
+      onListening: ({ url, token, temporalAddress }) =>
+        writeLocalServer({ url, temporalAddress, token: hasUsers(config) ? undefined : token }),
     });
     const facts = table([
       [dim('Accounts'), Object.keys(config.accounts).join(', ') || 'none: add one to the config'],

@@ -1,0 +1,40 @@
+import type { Config } from '../../../model/config.ts';
+import { DEFAULT_TASK_QUEUE } from '../../../model/temporal.ts';
+import { externalTarget, type TemporalTarget } from '../../../worker/connection.ts';
+import { examineAccounts, examineTemporal, type Diagnosis } from '../../../worker/doctor.ts';
+import { EMBEDDED_NAMESPACE } from '../../../worker/embedded/server.ts';
+import { configFile, loadConfig } from '../config.ts';
+import { EXIT } from '../errors.ts';
+import { readLocalServer, setting } from '../home.ts';
+import { report, type OutputOptions } from '../output.ts';
+import { bold, count, green, red, yellow, type Span } from '../text.ts';
+
+const MARKS: Record<Diagnosis['result'], Span> = {
+  ok: green('ok      '),
+  warning: yellow('warning '),
+  problem: red('problem '),
+};
+
+/** A wrong config fails as it would anywhere, with every error by line. */
+export async function doctor(options: OutputOptions): Promise<number> {
+  const config = await loadConfig();
+  const embedded = (await readLocalServer())?.temporalAddress;
+  const text = `${configFile()} is valid, with ${count(Object.keys(config.accounts).length, 'account')}.`;
+  const [temporal, accounts] = await Promise.all([
+    examineTemporal(() => targetOf(config, embedded), config.workers),
+    examineAccounts(config),
+  ]);
+  const checks: Diagnosis[] = [{ check: 'Config', result: 'ok', text }, ...temporal, ...accounts];
+  const ok = checks.every(({ result }) => result !== 'problem');
+  report(options, { ok, checks }, () =>
+    checks.map((each) => [MARKS[each.result], bold(`${each.check}: `), each.text]),
+  );
+  return ok ? EXIT.success : EXIT.error;
+}
+
+function targetOf(config: Config, embedded: string | undefined): TemporalTarget {
+  const isExternal = (config.temporal?.address ?? setting('TEMPORAL_ADDRESS')) !== undefined;
+  return isExternal || embedded === undefined
+    ? externalTarget(config)
+    : { address: embedded, namespace: EMBEDDED_NAMESPACE, taskQueue: DEFAULT_TASK_QUEUE };
+}

@@ -1,0 +1,114 @@
+/** Finds what would keep a change from running. It only reads. */
+import type { Client } from '@temporalio/client';
+import { Accounts } from '../activities/accounts.ts';
+import { inventory } from '../activities/inventory.ts';
+import { Visit } from '../activities/visit.ts';
+import type { Config } from '../model/config.ts';
+import { STATE_ATTRIBUTE } from '../model/temporal.ts';
+import { connect, type TemporalTarget } from './connection.ts';
+import { messageOf } from './errors.ts';
+import { describeNamespace, hasStateAttribute, stateAttributeCommand } from './namespace.ts';
+import { countWorkers } from './pollers.ts';
+
+const DAY_S = 86_400;
+/** Temporal Cloud's longest. */
+const ADVISED_RETENTION_DAYS = 90;
+const PATIENCE_MS = 10_000;
+
+export interface Diagnosis {
+  check: string;
+  result: 'ok' | 'warning' | 'problem';
+  /** What was found and, unless all is well, what to do. */
+  text: string;
+}
+
+type Verdict = Omit<Diagnosis, 'check'>;
+
+export async function diagnose(check: string, examine: () => Promise<Verdict>): Promise<Diagnosis> {
+  try {
+    return { check, ...(await examine()) };
+  } catch (error) {
+    return { check, result: 'problem', text: messageOf(error) };
+  }
+}
+
+export async function examineTemporal(
+  findTarget: () => TemporalTarget,
+  workers: number,
+): Promise<Diagnosis[]> {
+  let rest: Diagnosis[] = [];
+  const first = await diagnose('Temporal', async () => {
+    const target = findTarget();
+    const client = await connect(target);
+    try {
+      rest = await client.withDeadline(Date.now() + PATIENCE_MS, async () => {
+        const { config } = await describeNamespace(client);
+        const days = Number(config?.workflowExecutionRetentionTtl?.seconds) / DAY_S;
+        return [
+          await diagnose('Search attribute', () => examineAttribute(client)),
+          { check: 'Retention', ...judgeRetention(days, target.namespace) },
+          await diagnose('Workers', async () =>
+            judgeWorkers(await countWorkers(client, target.taskQueue), workers, target.taskQueue),
+          ),
+        ];
+      });
+    } finally {
+      await client.connection.close();
+    }
+    const tls = target.security?.tls ? ', over TLS' : '';
+    return { result: 'ok', text: `Namespace ${target.namespace} at ${target.address}${tls}.` };
+  });
+  return [first, ...rest];
+}
+
+async function examineAttribute(client: Client): Promise<Verdict> {
+  return (await hasStateAttribute(client))
+    ? { result: 'ok', text: `${STATE_ATTRIBUTE} is registered.` }
+    : {
+        result: 'problem',
+        text: `${STATE_ATTRIBUTE} is missing. A worker adds it at its start, if it may; otherwise run: ${stateAttributeCommand(client)}`,
+      };
+}
+
+function judgeRetention(days: number, namespace: string): Verdict {
+  const kept = `A finished change is kept for ${Math.round(days)} days.`;
+  return days >= ADVISED_RETENTION_DAYS
+    ? { result: 'ok', text: kept }
+    : {
+        result: 'warning',
+        text: `${kept} Its record then goes, and its id can run again. Run: temporal operator namespace update --namespace ${namespace} --retention ${ADVISED_RETENTION_DAYS * 24}h`,
+      };
+}
+
+function judgeWorkers(seen: number, configured: number, taskQueue: string): Verdict {
+  if (seen === 0) {
+    return {
+      result: 'problem',
+      text: `None is polling the task queue ${taskQueue}: start \`netsaga worker\`, or check its log.`,
+    };
+  }
+  const polled = `${seen} polled ${taskQueue} in the last minute`;
+  return seen > configured
+    ? {
+        result: 'warning',
+        text: `${polled}, but the rate caps are shared among ${configured}. Unless one has just restarted, set \`workers: ${seen}\` in the config.`,
+      }
+    : { result: 'ok', text: `${polled}, of ${configured} configured.` };
+}
+
+/** From this machine, so run it where a worker runs. */
+export async function examineAccounts(config: Config): Promise<Diagnosis[]> {
+  const accounts = new Accounts(config.accounts);
+  const visit = new Visit(new AbortController().signal);
+  const examine = async (account: string): Promise<Verdict> => {
+    const [listing] = (await inventory(accounts, visit, account)).accounts;
+    return { result: 'ok', text: `It lists ${listing?.resources.length ?? 0} resources.` };
+  };
+  try {
+    return await Promise.all(
+      accounts.list().map(({ account }) => diagnose(`Account ${account}`, () => examine(account))),
+    );
+  } finally {
+    await accounts.close();
+  }
+}
