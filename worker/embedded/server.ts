@@ -147,7 +147,7 @@ function prepareFolder(folder: string): string {
   }
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const listener = createServer().listen(0, LOOPBACK);
   await once(listener, 'listening');
   const { port } = listener.address() as AddressInfo;

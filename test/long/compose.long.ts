@@ -1,0 +1,85 @@
+/** docker-compose.yml's netsaga commands and environment, as processes, on an untuned Temporal. */
+import { execFile, spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, it } from '@jest/globals';
+import { parse } from 'yaml';
+import { hashToken } from '../../client/api/token.ts';
+import { Netsaga } from '../../client/sdk/index.ts';
+import { findTemporal } from '../../worker/embedded/executable.ts';
+import { freePort } from '../../worker/embedded/server.ts';
+import { Lifetime } from '../../worker/lifetime.ts';
+import { upgrade } from '../megaport/support.ts';
+import { createSite, eventually } from '../support/index.ts';
+import { until } from '../support/until.ts';
+
+const ROOT = join(__dirname, '..', '..');
+const { services } = parse(readFileSync(join(ROOT, 'docker-compose.yml'), 'utf8'), { merge: true });
+
+const DOT_ENV: Record<string, string> = {
+  NETSAGA_CONFIG_NAME: 'simulated.yaml',
+  NETSAGA_ADMIN_TOKEN_HASH: hashToken('the-admin'),
+  NETSAGA_APPROVER_TOKEN_HASH: hashToken('the-approver'),
+};
+
+it('takes a change through the API, two workers and the simulator', async () => {
+  const lifetime = new Lifetime();
+  try {
+    const [temporal, simulator, api] = [await freePort(), await freePort(), await freePort()];
+    const onLoopback = (text: string) =>
+      text
+        .replace(/\$\{(\w+)[^}]*\}/, (_all, name: string) => DOT_ENV[name]!)
+        .replace('/etc/netsaga', join(ROOT, 'deploy'))
+        .replace(/^0\.0\.0\.0|temporal(?=:)|simulator(?=:)/, '127.0.0.1')
+        .replace(/(?<=^|:)(7233|8600|7240|9464)$/, (port) =>
+          String({ 7233: temporal, 8600: simulator, 7240: api }[port] ?? 0),
+        );
+    const environmentOf = (name: string) =>
+      Object.fromEntries(
+        Object.entries<string>(services[name].environment ?? {}).map(([key, value]) => [
+          key,
+          onLoopback(value),
+        ]),
+      );
+
+    const executable = await findTemporal({ announce: () => undefined });
+    const server = spawn(
+      executable,
+      ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', String(temporal)],
+      { stdio: 'ignore' },
+    );
+    lifetime.add({ close: () => void server.kill() });
+    await promisify(execFile)('sh', [join(ROOT, 'deploy/temporal-namespace.sh')], {
+      env: {
+        ...environmentOf('temporal-namespace'),
+        HOME: process.env.HOME,
+        PATH: `${dirname(executable)}:${process.env.PATH}`,
+      },
+    });
+
+    const site = lifetime.add(await createSite());
+    const start = (name: string) =>
+      site.spawn(services[name].command.map(onLoopback), { env: environmentOf(name) });
+    const workers = Array.from({ length: services.worker.deploy.replicas }, () => start('worker'));
+    await Promise.all([
+      start('simulator').printed(/is ready/),
+      start('api').printed(/is up/),
+      ...workers.map((worker) => worker.printed(/is running/)),
+    ]);
+    const url = `http://127.0.0.1:${api}`;
+    await eventually(async () => (await fetch(`${url}/healthz`)).ok);
+
+    const admin = new Netsaga({ url, token: 'the-admin' });
+    const { id, plan } = await admin.submit(upgrade());
+    await new Netsaga({ url, token: 'the-approver' }).approve(id, { digest: plan!.digest });
+    await until(admin, id, 'completed', { timeoutMs: 180_000 });
+    expect((await admin.plan(upgrade())).steps).toEqual([]);
+
+    const { stdout } = await site.run(['doctor'], { env: environmentOf('worker') });
+    expect(stdout).toContain('2 polled');
+    expect(stdout).not.toMatch(/^(problem|warning)/m);
+  } finally {
+    await lifetime.close();
+  }
+}, 300_000);

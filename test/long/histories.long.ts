@@ -1,0 +1,108 @@
+/** Takes changes through every state. NETSAGA_RECORD_HISTORY=NAME keeps their histories as a release's. */
+import { expect, it } from '@jest/globals';
+import type { Change } from '../../client/sdk/index.ts';
+import { lockWorkflowId } from '../../model/locks.ts';
+import { workflowIdOf } from '../../model/temporal.ts';
+import { changeOf, isMove, unconfirmed, upgrade } from '../megaport/support.ts';
+import { eventually } from '../support/index.ts';
+import { scene } from '../support/scene.ts';
+import type { Goal } from '../support/until.ts';
+import { errorsIn, writeRecording, type Recording } from '../workflows/recording.ts';
+
+const fromNow = (opensIn: number, closesIn: number) => ({
+  start: new Date(Date.now() + opensIn).toISOString(),
+  end: new Date(Date.now() + closesIn).toISOString(),
+});
+const HOUR_MS = 3_600_000;
+const isWaiting = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
+
+it(
+  'replays a history from every state',
+  scene({}, async ({ simulator, netsaga, temporal, taskQueue, start, until }) => {
+    const { megaport } = simulator;
+    const recording: Recording = [];
+    const keep = async (moment: string, workflowId: string) => {
+      recording.push({
+        moment,
+        workflowId,
+        history: await temporal.workflow.getHandle(workflowId).fetchHistory(),
+      });
+    };
+    const reach = async (id: string, goal: Goal) => {
+      const change = await until(id, goal);
+      await keep(change.state, workflowIdOf(id));
+      return change;
+    };
+
+    const unsubscribe = simulator.onRequest(async () => {
+      unsubscribe();
+      await keep('planning', workflowIdOf('recorded'));
+    });
+    megaport.setAutoCable(false);
+    const patch = {
+      kind: 'manual',
+      title: 'Patch it',
+      instructions: 'Move the fibre.',
+      undo: 'Move it back.',
+    };
+    const request = {
+      ...changeOf(...upgrade({ term: 12 }).operations, patch),
+      window: fromNow(HOUR_MS, 2 * HOUR_MS),
+      confirmWithin: '10m',
+      soak: '1h',
+    };
+    const { id, plan } = await netsaga.submit(request, { id: 'recorded' });
+    await reach(id, 'awaiting-approval');
+    await netsaga.approve(id, { digest: plan!.digest });
+    await reach(id, isWaiting);
+    const rival = await start(upgrade());
+    await reach(rival, 'waiting-for-locks');
+    await netsaga.cancel(rival);
+    await reach(rival, 'cancelled');
+    megaport.cable(megaport.snapshot().ports.at(-1)!.uid);
+    await reach(id, 'scheduled');
+
+    await netsaga.pause(id);
+    await reach(id, 'paused');
+    await netsaga.reschedule(
+      id,
+      fromNow(-1000, plan!.window!.closesAt - plan!.lastSafeStart! + 3000),
+    );
+    await eventually(async () => Date.now() > (await netsaga.get(id)).plan!.lastSafeStart! + 1000);
+    await netsaga.resume(id);
+    await reach(id, 'awaiting-reschedule');
+    await netsaga.freeze({ reason: 'An incident' });
+    await netsaga.reschedule(id, fromNow(-1000, HOUR_MS));
+    await reach(id, 'frozen');
+    await keep('a freeze', lockWorkflowId(taskQueue));
+    simulator.inject({ match: isMove, fault: 'throttled' });
+    await netsaga.unfreeze();
+    await reach(id, 'awaiting-acknowledgement');
+    await netsaga.acknowledge(id);
+    for (const state of ['awaiting-confirmation', 'soaking'] as const) {
+      await reach(id, state);
+      await netsaga.confirm(id);
+    }
+    await reach(id, 'completed');
+
+    megaport.setAutoCable(true);
+    simulator.inject({ match: isMove, skip: 1, fault: 'refused' });
+    const failing = await start({
+      ...unconfirmed(upgrade({ port: 'mel-edge-1' })),
+      onFailure: 'hold',
+    });
+    await reach(failing, 'needs-attention');
+    megaport.setApprovalQueue(true);
+    await netsaga.resolve(failing, 'rollback');
+    await reach(failing, isWaiting);
+    megaport.setApprovalQueue(false);
+    megaport.approve();
+    await reach(failing, 'rolled-back');
+    await keep('no locks', lockWorkflowId(taskQueue));
+
+    expect(await errorsIn(recording)).toEqual(recording.map(() => undefined));
+    const name = process.env.NETSAGA_RECORD_HISTORY;
+    if (name) writeRecording(`${name}.json.gz`, recording);
+  }),
+  300_000,
+);
