@@ -43,13 +43,12 @@ it(
       kind: 'manual',
       title: 'Patch it',
       instructions: 'Move the fibre.',
-      undo: 'Move it back.',
     };
     const request = {
       ...changeOf(...upgrade({ term: 12 }).operations, patch),
       window: fromNow(HOUR_MS, 2 * HOUR_MS),
       confirmWithin: '10m',
-      soak: '1h',
+      soak: '10s',
     };
     const { id, plan } = await netsaga.submit(request, { id: 'recorded' });
     await reach(id, 'awaiting-approval');
@@ -79,10 +78,9 @@ it(
     await netsaga.unfreeze();
     await reach(id, 'awaiting-acknowledgement');
     await netsaga.acknowledge(id);
-    for (const state of ['awaiting-confirmation', 'soaking'] as const) {
-      await reach(id, state);
-      await netsaga.confirm(id);
-    }
+    await reach(id, 'awaiting-confirmation');
+    await netsaga.confirm(id);
+    await reach(id, 'soaking');
     await reach(id, 'completed');
 
     megaport.setAutoCable(true);
