@@ -10,6 +10,7 @@ import { exchange, ExchangeError, type HttpReply, type HttpRequest } from './exc
 const CONNECTIONS = 16;
 
 export interface HttpSettings {
+  account: string;
   /** What messages call the other side, such as `Megaport (account "prod")`. */
   vendor: string;
   requestsPerSecond: number;
@@ -41,10 +42,10 @@ export class HttpClient {
   /** Resolves with any reply but a 429. */
   async send(request: VendorRequest, visit: Visit): Promise<HttpReply> {
     await this.awaitSlot(visit);
-    const { vendor, timeoutMs } = this.settings;
+    const { account, vendor, timeoutMs } = this.settings;
     const sendBy = request.isWrite ? visit.sendBy : Infinity;
     const access = request.isWrite ? 'write' : 'read';
-    const answered = vendorRequests.startTimer({ account: vendor, access });
+    const answered = vendorRequests.startTimer({ account, access });
     const reply = await exchange(this.pool, request, { timeoutMs, sendBy }).catch(
       (error: unknown) => {
         answered({ status: 'none' });

@@ -23,11 +23,13 @@ export function judge(evidence: Evidence): string[] {
   return checks.flatMap((check) => check(evidence));
 }
 
-function allowedEndings({ scenario, strike }: Trial): State[] {
-  const usual = scenario.refuses ? 'rolled-back' : 'completed';
+function allowedEndings({ scenario, first, strike }: Trial): State[] {
+  const usual = scenario.refuses || first ? 'rolled-back' : 'completed';
   if (!strike) return [usual];
   const { isLogin, isValidation, isPurchase } = scenario.vendor;
   const { fault, request } = strike;
+  // A worker that falls silent may have sent its order, or may not.
+  if (strike.precedes && isPurchase?.(strike.precedes)) return [usual, 'needs-attention'];
   // An order that never shows may yet have been placed. One whose reply was lost is found.
   if (fault === 'error-before' && isPurchase?.(request)) return ['needs-attention'];
   // These two carry a write past its standing refusal, so the change may get through after all.
@@ -40,7 +42,7 @@ function allowedEndings({ scenario, strike }: Trial): State[] {
 }
 
 function ending({ trial, change, hasFired }: Evidence): string[] {
-  const allowed = allowedEndings(hasFired ? trial : { scenario: trial.scenario });
+  const allowed = allowedEndings(hasFired ? trial : { ...trial, strike: undefined });
   if (allowed.includes(change.state)) return [];
   const why = change.attention?.reasons ?? change.cause ?? change.difference ?? change.waiting;
   return [`It is ${change.state}, not ${allowed.join(' or ')}: ${JSON.stringify(why ?? '')}`];

@@ -4,11 +4,11 @@ import type { Change } from '../../model/change.ts';
 import { LOCKS_WANTED_SIGNAL, lockWorkflowId, type LockAnswer } from '../../model/locks.ts';
 import { workflowIdOf, WORKFLOWS } from '../../model/temporal.ts';
 import { eventually } from '../support/until.ts';
-import { lockKeyOf, type Rig } from './rig.ts';
+import type { Rig } from './rig.ts';
 
 export async function locksNotHeld(rig: Rig, { id, plan }: Change): Promise<string[]> {
   const keys = [...new Set(plan?.steps.flatMap((step) => step.locks))];
-  const answers = await Promise.all(keys.map((key) => askFor(rig, lockKeyOf(id, key))));
+  const answers = await Promise.all(keys.map((key) => askFor(rig, rig.lockKeyOf(id, key))));
   return keys.filter((_key, index) => !answers[index]?.behind.includes(id));
 }
 

@@ -17,9 +17,10 @@ import type { Lifetime } from '../../worker/lifetime.ts';
 import { createLogger } from '../../worker/log.ts';
 import { installRuntime } from '../../worker/runtime.ts';
 import { temporalAddress, workflowCode } from '../support/temporal.ts';
-import type { Scenario } from './scenario.ts';
+import type { Scenario, Vendor } from './scenario.ts';
+import type { Mishap } from './trials.ts';
 
-const SETTLE_MS = 150;
+export const SETTLE_MS = 150;
 const POLL = '100ms';
 
 export interface Rig {
@@ -28,10 +29,14 @@ export interface Rig {
   taskQueue: string;
   /** A simulator for this change alone, with vendor clients that have yet to log in. */
   simulate(lifetime: Lifetime, change: string, scenario: Scenario): Promise<Simulator>;
+  lockKeyOf(change: string, key: string): string;
+  suffer(mishap: Mishap): Promise<void>;
+  /** Lets a frozen worker go on, and waits until it has sent whatever it will. */
+  thaw(): Promise<void>;
 }
 
 /** Every simulator makes the same ids, so each run's locks are kept apart from the others'. */
-export function lockKeyOf(change: string, key: string): string {
+function lockKeyOf(change: string, key: string): string {
   return `${change}/${key}`;
 }
 
@@ -63,19 +68,27 @@ export async function startRig(lifetime: Lifetime): Promise<Rig> {
     netsaga: new Netsaga({ url, token }),
     temporal,
     taskQueue,
+    lockKeyOf,
+    suffer: () =>
+      Promise.reject(new Error('This worker is shared, and has no process of its own.')),
+    thaw: () => Promise.resolve(),
     async simulate(run, change, { world, vendor }) {
       const simulator = run.add(await startSimulator({ world, settleMs: SETTLE_MS }));
-      const all = { ...simulator.config().accounts, ...vendor.accounts?.(simulator) };
-      const accounts = Object.entries(all).map(([name, account]) => [
-        name,
-        { ...account, timing: { ...(account.timing as object), poll: POLL } },
-      ]);
-      const config = configSchema.parse({ accounts: Object.fromEntries(accounts) });
+      const config = configSchema.parse({ accounts: accountsOf(simulator, vendor) });
       byWorkflow.set(workflowIdOf(change), run.add(createActivities(config.accounts)).activities);
       run.add({ close: async () => void byWorkflow.delete(workflowIdOf(change)) });
       return simulator;
     },
   };
+}
+
+export function accountsOf(simulator: Simulator, vendor: Vendor): Record<string, object> {
+  const all = { ...simulator.config().accounts, ...vendor.accounts?.(simulator) };
+  const accounts = Object.entries(all).map(([name, account]) => [
+    name,
+    { ...account, timing: { ...(account.timing as object), poll: POLL } },
+  ]);
+  return Object.fromEntries(accounts);
 }
 
 /** The real activities, each call going to those of the run whose workflow made it. */

@@ -10,8 +10,8 @@ import { Lifetime, type Part } from '../../worker/lifetime.ts';
 import { locksNotHeld } from './locks.ts';
 import { placeRequests, type Placed } from './places.ts';
 import type { Rig } from './rig.ts';
-import type { Facts, Truth } from './scenario.ts';
-import { nameOf, type Trial } from './trials.ts';
+import type { Facts, Matcher, Truth } from './scenario.ts';
+import { isMishap, nameOf, type Strike, type Trial } from './trials.ts';
 
 const TIMEOUT_MS = 120_000;
 const STATE_POLL_MS = 300;
@@ -53,12 +53,17 @@ async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidenc
   const lastChange = lifetime.add(watchFacts(truth));
   const placed = placeRequests(simulator);
   // The oldest rule strikes first, so a refused write can meet another fault before its refusal.
-  const injected =
-    strike &&
-    simulator.inject({
-      match: (request) => placed.get(request)?.names.includes(strike.place) ?? false,
-      fault: strike.fault,
+  const arm = ({ fault, place }: Strike): { hits: number } => {
+    const match: Matcher = (request) => placed.get(request)?.names.includes(place) ?? false;
+    if (!isMishap(fault)) return simulator.inject({ match, fault });
+    const armed = { hits: 0 };
+    simulator.onRequest(async (request) => {
+      if (match(request) && armed.hits++ === 0) await rig.suffer(fault);
     });
+    return armed;
+  };
+  const injected = strike && arm(strike);
+  if (trial.first) arm(trial.first);
   if (scenario.refuses) {
     simulator.inject({ match: scenario.refuses, fault: 'refused', times: Infinity });
   }
@@ -70,6 +75,7 @@ async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidenc
     await followToHalt(rig, id);
   }
   const seenAt = Date.now();
+  await rig.thaw();
   await simulator.idle();
   const change = await rig.netsaga.get(id);
   const mustHoldLocks = isApproved && change.state === 'needs-attention';

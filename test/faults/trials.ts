@@ -16,23 +16,36 @@ const FAULTS: Fault[] = [
 const HIDE_THE_OUTCOME: Fault[] = ['error-before', 'reply-lost', 'late-effect'];
 const DRAWN_PER_SCENARIO = 2;
 
+/** What can befall the worker, as a request arrives at the vendor. */
+export const MISHAPS = ['worker-killed', 'worker-frozen'] as const;
+export type Mishap = (typeof MISHAPS)[number];
+
+export function isMishap(fault: Strike['fault']): fault is Mishap {
+  return MISHAPS.some((mishap) => mishap === fault);
+}
+
 export interface Strike {
-  fault: Fault;
+  fault: Fault | Mishap;
   place: string;
   /** As the clean run sent it. */
   request: LoggedRequest;
+  /** For a mishap at a read: the write that it clears the way for. */
+  precedes?: LoggedRequest;
 }
 
 /** One run. With no strike, it is the scenario's clean run. */
 export interface Trial {
   scenario: Scenario;
+  /** A refusal that turns the change back, so that the strike falls in the rollback. */
+  first?: Strike;
   strike?: Strike;
 }
 
 export type Choice = (scenario: Scenario, strikes: Strike[]) => Strike[];
 
-export function nameOf({ scenario, strike }: Trial): string {
-  return `${scenario.name}: ${strike ? `${strike.fault} at ${strike.place}` : 'clean'}`;
+export function nameOf({ scenario, first, strike }: Trial): string {
+  const strikes = [first, strike].flatMap((each) => (each ? `${each.fault} at ${each.place}` : []));
+  return `${scenario.name}: ${strikes.join(', then ') || 'clean'}`;
 }
 
 export function strikesOn(scenario: Scenario, cleanRun: Placed[]): Strike[] {

@@ -1,5 +1,6 @@
 /** docker-compose.yml's netsaga commands and environment, as processes, on an untuned Temporal. */
 import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -23,7 +24,7 @@ const DOT_ENV: Record<string, string> = {
   NETSAGA_APPROVER_TOKEN_HASH: hashToken('the-approver'),
 };
 
-it('takes a change through the API, two workers and the simulator', async () => {
+it('takes a change through the API, two workers and the simulator, with Temporal killed in mid-cutover', async () => {
   const lifetime = new Lifetime();
   try {
     const [temporal, simulator, api] = [await freePort(), await freePort(), await freePort()];
@@ -44,11 +45,21 @@ it('takes a change through the API, two workers and the simulator', async () => 
       );
 
     const executable = await findTemporal({ announce: () => undefined });
-    const server = spawn(
-      executable,
-      ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', String(temporal)],
-      { stdio: 'ignore' },
-    );
+    const site = lifetime.add(await createSite());
+    const args = [
+      'server',
+      'start-dev',
+      '--headless',
+      '--ip',
+      '127.0.0.1',
+      '--port',
+      String(temporal),
+    ];
+    const startTemporal = () =>
+      spawn(executable, [...args, '--db-filename', join(site.folder, 'temporal.db')], {
+        stdio: 'ignore',
+      });
+    let server = startTemporal();
     lifetime.add({ close: () => void server.kill() });
     await promisify(execFile)('sh', [join(ROOT, 'deploy/temporal-namespace.sh')], {
       env: {
@@ -58,7 +69,6 @@ it('takes a change through the API, two workers and the simulator', async () => 
       },
     });
 
-    const site = lifetime.add(await createSite());
     const start = (name: string) =>
       site.spawn(services[name].command.map(onLoopback), { env: environmentOf(name) });
     const workers = Array.from({ length: services.worker.deploy.replicas }, () => start('worker'));
@@ -73,6 +83,12 @@ it('takes a change through the API, two workers and the simulator', async () => 
     const admin = new Netsaga({ url, token: 'the-admin' });
     const { id, plan } = await admin.submit(upgrade());
     await new Netsaga({ url, token: 'the-approver' }).approve(id, { digest: plan!.digest });
+    await until(admin, id, ({ progress }) => progress[2]?.status === 'running', {
+      timeoutMs: 180_000,
+    });
+    server.kill('SIGKILL');
+    await once(server, 'exit');
+    server = startTemporal();
     await until(admin, id, 'completed', { timeoutMs: 180_000 });
     expect((await admin.plan(upgrade())).steps).toEqual([]);
 

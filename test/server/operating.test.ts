@@ -78,7 +78,7 @@ describe('in production', () => {
         const { code, stderr } = await stopped;
         expect(counted).toMatch(/netsaga_step_writes_total{account="main".*result="accepted"} 1/);
         expect(counted).toMatch(
-          /netsaga_vendor_request_seconds_count{.*access="write",status="200"} 1/,
+          /netsaga_vendor_request_seconds_count{account="main",access="write",status="200"} 1/,
         );
 
         const writes = stderr

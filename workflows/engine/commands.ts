@@ -1,4 +1,5 @@
 /** What a change does with a command that it has not refused. */
+import { formatTime } from '../../model/format.ts';
 import type { Command } from '../../model/command.ts';
 import type { FinalState } from '../../model/states.ts';
 import { turnBack } from './backward.ts';
@@ -9,7 +10,6 @@ import { acknowledged, askedSteps } from './manual.ts';
 import { resolve, rollBackNow, startOver } from './resolutions.ts';
 import { hasWritten, runOf, type ChangeState } from './state.ts';
 import { isUnderWay, withWindow } from './window.ts';
-import { inWords } from './words.ts';
 
 type Of<Type> = Extract<Command, { type: Type }>;
 
@@ -56,7 +56,7 @@ export function obey(state: ChangeState, command: Command, now: number): void {
       break;
     case 'reschedule':
       note(
-        `Moved the window to ${inWords(command.span.opensAt)} until ${inWords(command.span.closesAt)}.`,
+        `Moved the window to ${formatTime(command.span.opensAt)} until ${formatTime(command.span.closesAt)}.`,
       );
       reschedule(state, command);
       break;
@@ -87,7 +87,7 @@ function reschedule(state: ChangeState, { window, span, fourEyes }: Of<'reschedu
     state.approvals.length > 0
   ) {
     const changed = [
-      { was: `window: from ${inWords(was)}`, now: `window: from ${inWords(span.opensAt)}` },
+      { was: `window: from ${formatTime(was)}`, now: `window: from ${formatTime(span.opensAt)}` },
     ];
     state.approvals = [];
     state.difference = { added: [], removed: [], changed };

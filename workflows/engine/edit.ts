@@ -6,7 +6,6 @@ import type { Entry } from '../../model/change.ts';
 import { canonical } from '../../model/json.ts';
 import type { FinalState } from '../../model/states.ts';
 import type { ChangeState, Run, Stage } from './state.ts';
-import { iso } from './words.ts';
 
 export function setRun(state: ChangeState, step: string, run: Run): void {
   state.runs[step] = { ...run, revision: state.revision };
@@ -24,7 +23,7 @@ export function record(
   text: string,
   who?: Pick<Entry, 'by' | 'reason'>,
 ): void {
-  const entry = { at: iso(now), text, by: who?.by, reason: who?.reason };
+  const entry = { at: new Date(now).toISOString(), text, by: who?.by, reason: who?.reason };
   state.timeline = [...state.timeline, entry];
 }
 

@@ -1,6 +1,6 @@
 /** `netsaga freeze` holds every next step. A freeze in the calendar only keeps a cutover from starting. */
+import { formatTime } from '../../model/format.ts';
 import type { ChangeState } from './state.ts';
-import { inWords } from './words.ts';
 
 export interface Hindrance {
   /** What an override remembers it by. */
@@ -22,7 +22,7 @@ export function freezesOf({ freeze, plan, overridden }: ChangeState): Hindrance[
   }));
   const calendar = (plan?.rules?.freezes ?? []).map(({ name, opensAt, closesAt }) => ({
     id: `calendar/${name}/${opensAt}`,
-    words: `the freeze "${name}", from ${inWords(opensAt)} to ${inWords(closesAt)}`,
+    words: `the freeze "${name}", from ${formatTime(opensAt)} to ${formatTime(closesAt)}`,
     opensAt,
     closesAt,
     holdsEveryStep: false,

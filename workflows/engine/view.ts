@@ -10,7 +10,6 @@ import { waysOut } from './resolutions.ts';
 import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
 import { publicState } from './status.ts';
 import { forTimer, waitingFor } from './waiting.ts';
-import { iso } from './words.ts';
 
 const MAX_LIKE_FAILURES = 3;
 
@@ -45,6 +44,10 @@ export function viewOf(state: ChangeState): Change {
       : [],
     timeline: state.timeline,
   };
+}
+
+function iso(time: number): string {
+  return new Date(time).toISOString();
 }
 
 function isoIfAny(time: number | undefined): string | undefined {

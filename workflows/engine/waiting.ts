@@ -1,10 +1,10 @@
 /** One sentence on what a change as a whole is waiting for. */
+import { formatTime } from '../../model/format.ts';
 import { approversWanted } from './approvals.ts';
 import { askedSteps } from './manual.ts';
 import { holdingUpRollback } from './resolutions.ts';
 import { runOf, type ChangeState } from './state.ts';
 import { soakEnd } from './waits.ts';
-import { inWords } from './words.ts';
 
 export function waitingFor(state: ChangeState): string | undefined {
   if (state.stopped)
@@ -26,7 +26,7 @@ function forPerson(state: ChangeState): string | undefined {
 export function forTimer({ confirmBy }: ChangeState): string | undefined {
   return confirmBy === undefined
     ? undefined
-    : `The cutover undoes itself at ${inWords(confirmBy)}, unless it is confirmed.`;
+    : `The cutover undoes itself at ${formatTime(confirmBy)}, unless it is confirmed.`;
 }
 
 function forLocks({ locks: { behind } }: ChangeState): string | undefined {
@@ -43,15 +43,15 @@ function forStage(state: ChangeState): string | undefined {
       return forLocks(state);
     case 'scheduled':
     case 'checking':
-      return `The cutover waits for its window, which opens at ${inWords(state.plan?.window?.opensAt ?? 0)}.`;
+      return `The cutover waits for its window, which opens at ${formatTime(state.plan?.window?.opensAt ?? 0)}.`;
     case 'awaiting-reschedule':
-      return `The last safe start was ${inWords(state.plan?.lastSafeStart ?? 0)}. The change keeps its approvals and what it has prepared until it has a new window.`;
+      return `The last safe start was ${formatTime(state.plan?.lastSafeStart ?? 0)}. The change keeps its approvals and what it has prepared until it has a new window.`;
     case 'paused':
       return `Paused by ${state.pausedBy ?? ''}. It looks at the network again when it is resumed.`;
     case 'frozen':
       return `Held by ${state.heldBy ?? ''}.`;
     case 'soaking':
-      return `Soaking until ${inWords(soakEnd(state))}, with health watched. Cleanup then goes ahead.`;
+      return `Soaking until ${formatTime(soakEnd(state))}, with health watched. Cleanup then goes ahead.`;
     case 'awaiting-confirmation':
       return forTimer(state)
         ? undefined

@@ -53,6 +53,7 @@ export class FabricClient {
   ) {
     this.vendor = `Equinix Fabric (account "${name}")`;
     this.http = new HttpClient({
+      account: name,
       vendor: this.vendor,
       requestsPerSecond: account.requestsPerSecond,
       timeoutMs: account.timing.requestTimeout,

@@ -51,6 +51,7 @@ export class MegaportClient {
     const { requestsPerSecond, timing, accessKey, secretKey } = account;
     this.vendor = `Megaport (account "${name}")`;
     this.http = new HttpClient({
+      account: name,
       vendor: this.vendor,
       requestsPerSecond,
       timeoutMs: timing.requestTimeout,

@@ -32,6 +32,7 @@ export class MetalClient {
   ) {
     this.vendor = `Equinix Metal (account "${name}")`;
     this.http = new HttpClient({
+      account: name,
       vendor: this.vendor,
       requestsPerSecond: account.requestsPerSecond,
       timeoutMs: account.timing.requestTimeout,

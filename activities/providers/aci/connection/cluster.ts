@@ -14,7 +14,7 @@ export class Cluster {
   private http?: HttpClient;
 
   constructor(
-    name: string,
+    private readonly name: string,
     readonly account: AciAccount,
   ) {
     this.vendor = `APIC (account "${name}")`;
@@ -51,6 +51,7 @@ export class Cluster {
     const { vendor, account } = this;
     const { requestsPerSecond, timing, caFile, insecureSkipTlsVerify } = account;
     this.http ??= new HttpClient({
+      account: this.name,
       vendor,
       requestsPerSecond,
       timeoutMs: timing.requestTimeout,

@@ -23,7 +23,7 @@ export class JsonApi {
   private http?: HttpClient;
 
   constructor(
-    name: string,
+    private readonly name: string,
     private readonly account: HttpAccount,
   ) {
     this.vendor = `The API of account "${name}"`;
@@ -99,6 +99,7 @@ export class JsonApi {
   private send(request: Omit<HttpRequest, 'headers'>, visit: Visit): Promise<HttpReply> {
     const { vendor, account } = this;
     this.http ??= new HttpClient({
+      account: this.name,
       vendor,
       requestsPerSecond: account.requestsPerSecond,
       timeoutMs: account.timing.requestTimeout,

@@ -1,0 +1,35 @@
+import { Lifetime } from '../worker/lifetime.ts';
+
+export interface Figure {
+  name: string;
+  value: number;
+  max?: number;
+  min?: number;
+}
+
+/** Prints the figures, and says whether each is within its limit. */
+export function judge(figures: Figure[]): boolean {
+  const verdicts = figures.map(({ name, value, min, max }) => {
+    const limit = min === undefined ? max && ` (at most ${max})` : ` (at least ${min})`;
+    const isWithin = value >= (min ?? -Infinity) && value <= (max ?? Infinity);
+    console.log(`  ${name}: ${Number(value.toFixed(3))}${limit ?? ''}${isWithin ? '' : ' FAILED'}`);
+    return isWithin;
+  });
+  return verdicts.every(Boolean);
+}
+
+export async function secondsOf(work: () => unknown): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return (performance.now() - startedAt) / 1000;
+}
+
+/** One side at a time, and stopped afterwards, so that neither slows the other. */
+export async function alone<T>(measure: (lifetime: Lifetime) => Promise<T>): Promise<T> {
+  const lifetime = new Lifetime();
+  try {
+    return await measure(lifetime);
+  } finally {
+    await lifetime.close();
+  }
+}

@@ -1,0 +1,49 @@
+/** How long a person waits for the commands that they type most. Each is the median of five. */
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { promisify } from 'node:util';
+import pLimit from 'p-limit';
+import { alone, judge, secondsOf } from '../figure.ts';
+import { CLI, startSite } from '../site.ts';
+
+const CHANGES = 1000;
+const TIMES = 5;
+
+async function median(measure: () => Promise<number>): Promise<number> {
+  const all: number[] = [];
+  while (all.length < TIMES) all.push(await measure());
+  return all.sort((a, b) => a - b)[(TIMES - 1) / 2] ?? NaN;
+}
+
+export function cli(): Promise<boolean> {
+  return alone(async (lifetime) => {
+    const { netsaga, env, start } = await startSite(lifetime, {});
+    const timeOf = (...args: string[]): Promise<number> =>
+      median(() => secondsOf(() => promisify(execFile)(process.execPath, [CLI, ...args], { env })));
+    const help = await timeOf('--help');
+    const up = await median(async () => {
+      const startedAt = performance.now();
+      const server = await start(['up', '--port', '0'], 'is up at');
+      const seconds = (performance.now() - startedAt) / 1000;
+      server.kill();
+      await once(server, 'exit');
+      return seconds;
+    });
+
+    await start(['worker'], 'is running');
+    const operations = [
+      { kind: 'manual', title: 'Patch it', instructions: 'Move the fibre.' } as const,
+    ];
+    const limit = pLimit(20);
+    await Promise.all(
+      Array.from({ length: CHANGES }, (_, index) =>
+        limit(() => netsaga.submit({ title: `Change ${index}`, operations })),
+      ),
+    );
+    return judge([
+      { name: '--help, seconds', value: help, max: 0.15 },
+      { name: `list with ${CHANGES} changes, seconds`, value: await timeOf('list'), max: 0.7 },
+      { name: 'up to ready, seconds', value: up, max: 5 },
+    ]);
+  });
+}
