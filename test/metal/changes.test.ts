@@ -100,3 +100,19 @@ test.concurrent(
     });
   }),
 );
+
+test.concurrent(
+  'refuses a revert that would remove the addresses which a device has been given',
+  scene(
+    { world: { metal: { devices: [{ hostname: 'db-1', mode: 'layer2-bonded' }] } } },
+    async (stage) => {
+      const { id } = await stage.run(changeTo({ mode: 'layer3' }), 'completed');
+      const { state, plan } = await stage.netsaga.revert(id);
+      expect([state, plan?.blockers]).toMatchObject([
+        'refused',
+        [{ problem: expect.stringMatching(/db-1 now has \d.* would remove for good/) }],
+      ]);
+      expect(callsIn(stage)).toEqual(['convert/layer-3']);
+    },
+  ),
+);

@@ -119,4 +119,7 @@ test("uses a colleague's VLAN of the same number, and has nothing to undo", asyn
   const step = run.stepThat('Create');
   expect(await run.open(step, 'do').observe()).toMatchObject({ position: 'after' });
   expect(await run.open(step, 'undo').observe()).toEqual({ position: 'before' });
+  await run.open(step, 'do').write();
+  await run.open(step, 'undo').write();
+  expect(await bench.calls()).toEqual([]);
 });

@@ -45,6 +45,11 @@ export function bondLayer(api: MetalApi): StepKind {
         ? `Converting to layer 2 would also remove ${listOf(unapproved)}, which the plan does not list.`
         : vlansInTheWay([port]);
     },
+    // By the time of a revert the addresses are in use, and its plan would call their loss reversible.
+    obstacle: ({ device }, { reverses, to }) =>
+      reverses && to === 2 && device.layer === 3
+        ? `${device.hostname} now has ${listOf(device.addresses.map(({ address }) => address))}, which layer 2 would remove for good. Convert it with metal.set-network.`
+        : undefined,
     write: ({ port }, { to }) => api.convert(port.id, to),
   });
 }

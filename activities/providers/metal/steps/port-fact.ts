@@ -30,6 +30,8 @@ interface PortFact<Subject, Value> {
   describe(value: Value, place: Place): string;
   /** Why the step must not be written now. */
   objection?(place: Place, step: Call<Subject, Value>): string | undefined;
+  /** Why the step cannot be taken at all, although the fact stands where it starts from. */
+  obstacle?(place: Place, step: Call<Subject, Value>): string | undefined;
   write(place: Place, step: Call<Subject, Value>): Promise<void>;
 }
 
@@ -40,6 +42,8 @@ export function portFact<Subject extends PortSubject, Value>(
   const observe = async (from: MetalApi, step: Call<Subject, Value>): Promise<Reading> => {
     const place = await locate(from, step.subject);
     if (!place) return GONE;
+    const obstacle = fact.obstacle?.(place, step);
+    if (obstacle) return { position: 'else', detail: obstacle };
     const value = fact.read(place, step.subject);
     if (isDeepStrictEqual(value, step.after)) return { position: 'after' };
     if (isDeepStrictEqual(value, step.before)) return { position: 'before' };

@@ -19,6 +19,8 @@ export function vlanCreation(api: MetalApi): StepKind {
     guard: each(async (step) => inUse(await findCreated(api, step))),
     async write([step]) {
       const created = await findCreated(api, step);
+      // On the way there it may be a colleague's, so only the direction decides between the two.
+      if (step.to === (created !== undefined)) return { result: 'accepted' };
       const written = created
         ? api.deleteVlan(created.id)
         : api.createVlan({ ...step.subject, tags: [tagOf(step)] });
