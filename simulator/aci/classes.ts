@@ -135,6 +135,7 @@ const classes: Record<string, ClassModel> = {
     ...deployment,
     descr,
   }),
+  fvRsNodeAtt: relation('rsnodeAtt-[{tDn}]', ['fvAEPg'], ['fabricNode'], deployment),
   l3extOut: object('out-{name}', ['fvTenant'], described),
   l3extRsL3DomAtt: relation('rsl3DomAtt', ['l3extOut'], ['l3extDomP']),
   tagTag: { rn: 'tagKey-{key}', parents: [], properties: { key: name, value: descr } },

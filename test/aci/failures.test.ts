@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Simulator } from '../../simulator/index.ts';
-import { scene } from '../support/scene.ts';
+import { scene as sceneAlone } from '../support/scene.ts';
+import { scene } from './scene.ts';
 import {
   addVlan,
   attach,
@@ -104,6 +105,46 @@ describe('a rollback', () => {
 
 describe('other people', () => {
   it.concurrent(
+    'an old binding stays while the copy that was already there has a fault',
+    scene({}, async ({ simulator, run }) => {
+      const { aci } = simulator;
+      aci.put(aci.bindingDn('shop/store/app', NEW_PORT), { encap: 'vlan-120' });
+      aci.breakPort(NEW_PORT);
+      await simulator.idle();
+      const { cause } = await run(changeOf(move({ epgs: ['app'] })), 'rolled-back');
+      expect(cause).toContain(`Fault F0467 on shop/store/app at ${NEW_PORT}`);
+      expect([aci.effects, aci.vlansOn(OLD_PORT)]).toEqual([[], [110, 120, 130]]);
+    }),
+  );
+
+  it.concurrent(
+    'an old binding stays if someone gives its copy another VLAN',
+    scene({}, async ({ simulator, run }) => {
+      const { aci } = simulator;
+      meanwhile(simulator, writes('epg-app'), () =>
+        aci.put(aci.bindingDn('shop/store/web', NEW_PORT), { encap: 'vlan-111' }),
+      );
+      const { cause } = await run(changeOf(move({ epgs: ['web', 'app'] })), 'needs-attention');
+      expect(cause).toContain(`The binding on ${NEW_PORT} now has VLAN 111`);
+      expect(aci.vlansOn(OLD_PORT)).toEqual([110, 120, 130]);
+    }),
+  );
+
+  it.concurrent(
+    'a rollback keeps the new binding where someone has deleted the old one',
+    scene({}, async ({ simulator, run }) => {
+      const { aci } = simulator;
+      meanwhile(simulator, writes('epg-app'), () =>
+        aci.remove(aci.bindingDn('shop/store/web', OLD_PORT)),
+      );
+      simulator.inject({ match: writes('epg-app'), fault: 'refused' });
+      const { attention } = await run(changeOf(move({ epgs: ['web', 'app'] })), 'needs-attention');
+      expect(attention?.reasons.join()).toContain(`The binding on ${OLD_PORT} has been deleted`);
+      expect(aci.vlansOn(NEW_PORT)).toEqual([110]);
+    }),
+  );
+
+  it.concurrent(
     'a fault that was there before fails nothing',
     scene({}, async ({ simulator, run }) => {
       simulator.aci.breakPort('102/pc-backup');
@@ -161,7 +202,7 @@ describe('other people', () => {
 
 it.concurrent(
   'a change outlives the controller that it began on, and resends nothing that landed',
-  scene({}, async ({ simulator, startWorker, run }) => {
+  sceneAlone({}, async ({ simulator, startWorker, run }) => {
     const first = await simulator.listen();
     await startWorker({ controllers: [first.url, simulator.url] });
     meanwhile(simulator, writes('"deleted"'), () => void first.close());

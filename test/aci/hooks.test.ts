@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { planIn, scene } from '../support/scene.ts';
+import { planIn } from '../support/scene.ts';
+import { scene } from './scene.ts';
 import { changeOf, epgDn, move, NEW_PORT, OLD_PORT, witness } from './support.ts';
 
 const manual = (title: string) => ({ kind: 'manual', title, instructions: 'Do', undo: 'Undo' });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { scene, type Scene } from '../support/scene.ts';
+import { scene, type Scene } from './scene.ts';
 import {
   AAEP,
   addVlan,
@@ -17,10 +17,10 @@ import {
 
 const EPGS = ['web', 'app', 'db'];
 
-async function runTwice({ run, netsaga, writes }: Scene, ...operations: object[]) {
+async function runTwice({ run, submit, writes }: Scene, ...operations: object[]) {
   const change = await run(changeOf(...operations), 'completed');
   const sent = writes().length;
-  const again = await netsaga.submit(changeOf(...operations));
+  const again = await submit(changeOf(...operations));
   expect(again).toMatchObject({ state: 'completed', plan: { steps: [] } });
   expect(writes()).toHaveLength(sent);
   return change;
@@ -29,20 +29,19 @@ async function runTwice({ run, netsaga, writes }: Scene, ...operations: object[]
 describe('each operation writes only its own objects, and nothing when asked again', () => {
   it.concurrent(
     'attach-domain ends only once the relation has formed, and detach-domain removes it',
-    scene({ settleMs: 300 }, async (stage) => {
+    // With no wait for faults, only the relation's own state can hold the change back.
+    scene({ settleMs: 300, account: { timing: { statusLag: '0s' } } }, async (stage) => {
       const { aci } = stage.simulator;
       const fabric = witness(stage.simulator);
       const others = () => [aci.object(AAEP), aci.object(onAaep('legacy-domain'))];
       const before = others();
 
-      // With no wait for faults, only the relation's own state can hold the change back.
-      await stage.startWorker({ timing: { statusLag: '0s' } });
       await stage.run(changeOf(attach()), 'completed');
       expect(aci.object(onAaep('physical-domain'))).toMatchObject({
         state: 'formed',
         annotation: 'orchestrator:netsaga',
       });
-      expect((await stage.netsaga.submit(changeOf(attach()))).state).toBe('completed');
+      expect((await stage.submit(changeOf(attach()))).state).toBe('completed');
       expect(stage.writes()).toHaveLength(1);
 
       await runTwice(stage, detach({ domain: 'physical-domain' }));

@@ -126,6 +126,35 @@ describe('a plan is refused for', () => {
       },
     ],
     [
+      'a new pool that has a VLAN in use only in a dynamic block',
+      [migrate()],
+      'legacy-domain is still needed by shop/store/web',
+      (aci) => {
+        const pool = 'uni/infra/vlanns-[virtual]-dynamic';
+        aci.put(pool);
+        aci.put(`${pool}/from-[vlan-100]-to-[vlan-199]`);
+        aci.put('uni/phys-physical-domain/rsvlanNs', { tDn: pool });
+      },
+    ],
+    [
+      'a detach that a port may need, whose policy is in no interface profile',
+      [detach({ aaep: 'aaep2', domain: 'wide-domain' })],
+      'shop/store/cache (VLAN 300 on 101/eth1/9)',
+      (aci) => {
+        aci.put(onEpg('cache', 'wide-domain'));
+        aci.put(aci.bindingDn('shop/store/cache', '101/eth1/9'), { encap: 'vlan-300' });
+      },
+    ],
+    [
+      'a detach that a whole leaf needs',
+      [detach({ aaep: undefined, epg: 'cache' })],
+      'shop/store/cache (VLAN 140 on leaf 102)',
+      (aci) => {
+        aci.put(onEpg('cache', 'legacy-domain'));
+        aci.put(`${epgDn('cache')}/rsnodeAtt-[topology/pod-1/node-102]`, { encap: 'vlan-140' });
+      },
+    ],
+    [
       'pools that would go on overlapping',
       [attach({ epg: 'web', domain: 'wide-domain' })],
       'Overlapping pools: shop/store/web',
@@ -180,19 +209,49 @@ describe('a plan is refused for', () => {
     expect(problemsOf(await planOf(operations, arrange)).join('\n')).toContain(problem);
   });
 
-  it('a detach that an L3Out needs', async () => {
-    const aci = {
-      domains: [{ name: 'wan', type: 'l3' as const, l3outs: ['internet'] }],
-      aaeps: [{ name: 'edge', domains: ['wan'] }],
-      ports: [{ name: OLD_PORT, aaep: 'edge' }],
-    };
-    expect(problemsOf(await planIn({ aci }, [detach({ aaep: 'edge', domain: 'wan' })]))).toEqual([
-      'Domain wan is still needed by uni/tn-common/out-internet.',
-    ]);
-  });
+  it.each(['is', 'is not'])(
+    'a detach that an L3Out needs, whose port %s in a profile',
+    async (is) => {
+      const aci = {
+        domains: [{ name: 'wan', type: 'l3' as const, l3outs: ['internet'] }],
+        aaeps: [{ name: 'edge', domains: ['wan'] }],
+        ports: [{ name: OLD_PORT, aaep: 'edge' }],
+      };
+      const plan = await planIn({ aci }, [detach({ aaep: 'edge', domain: 'wan' })], {
+        arrange(simulator) {
+          const profiles = Object.keys(simulator.aci.snapshot()).filter((dn) =>
+            /nprof-[^/]+$/.test(dn),
+          );
+          expect(profiles).not.toEqual([]);
+          for (const dn of is === 'is' ? [] : profiles) simulator.aci.remove(dn);
+        },
+      });
+      expect(problemsOf(plan)).toEqual([
+        'Domain wan is still needed by uni/tn-common/out-internet.',
+      ]);
+    },
+  );
 });
 
 describe('a plan', () => {
+  it('says of every binding, new or old, that it touches traffic', async () => {
+    const { steps } = await planOf([move({ epgs: ['app'] }), addVlan()]);
+    expect(steps.filter(({ traffic }) => traffic).map(({ summary }) => summary)).toEqual([
+      `Bind shop/store/app to ${NEW_PORT} as VLAN 120`,
+      `Unbind shop/store/app (VLAN 120) from ${OLD_PORT}`,
+      `Bind shop/store/cache to ${NEW_PORT} as VLAN 140`,
+    ]);
+  });
+
+  it('says when an attachment brings a dead binding to life', async () => {
+    const plan = await planOf([attach({ aaep: 'aaep2', domain: 'legacy-domain' })], (aci) =>
+      aci.put(aci.bindingDn('shop/store/app', '102/eth1/1'), { encap: 'vlan-120' }),
+    );
+    expect(plan.steps.map(({ traffic }) => traffic)).toEqual([
+      'It may be all that carries shop/store/app (VLAN 120 on 102/eth1/1).',
+    ]);
+  });
+
   it('has one step for an object that two operations want', async () => {
     const plan = await planOf([attach(), addVlan({ domain: 'physical-domain' })]);
     expect(plan.blockers).toEqual([]);

@@ -2,7 +2,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { State } from '../../client/sdk/index.ts';
 import type { Simulator } from '../../simulator/index.ts';
-import { scene, type Scene } from '../support/scene.ts';
+import { scene, type Scene } from './scene.ts';
 import {
   addVlan,
   attach,
@@ -32,18 +32,33 @@ async function revert({ netsaga, until }: Scene, original: string, ending: State
 }
 
 describe('a revert', () => {
-  it.concurrent.each([
+  for (const [name, operation] of [
     ['a move that took a snapshot', move({ snapshot: true })],
     ['a migration', migrate()],
     ['a new VLAN', addVlan({ vlan: 240, domain: 'physical-domain' })],
-  ])('of %s leaves the fabric as it was', (_name, operation) =>
+  ] as const) {
+    it.concurrent(
+      `of ${name} leaves the fabric as it was`,
+      scene({}, async (stage) => {
+        decorate(stage.simulator);
+        const fabric = witness(stage.simulator);
+        const { id } = await stage.run(changeOf(operation), 'completed');
+        await revert(stage, id, 'completed');
+        await fabric.expectRestored();
+      }),
+    );
+  }
+
+  it.concurrent(
+    'of a copy does not delete what has since become the only binding',
     scene({}, async (stage) => {
-      decorate(stage.simulator);
-      const fabric = witness(stage.simulator);
-      const { id } = await stage.run(changeOf(operation), 'completed');
-      await revert(stage, id, 'completed');
-      await fabric.expectRestored();
-    })(),
+      const { aci } = stage.simulator;
+      const { id } = await stage.run(changeOf(move({ epgs: ['app'], keepOld: true })), 'completed');
+      aci.remove(aci.bindingDn('shop/store/app', OLD_PORT));
+      const { cause } = await revert(stage, id, 'rolled-back');
+      expect(cause).toContain(`The binding on ${OLD_PORT} has been deleted`);
+      expect(aci.vlansOn(NEW_PORT)).toEqual([120]);
+    }),
   );
 
   it.concurrent(
@@ -74,10 +89,12 @@ describe('a revert', () => {
 
 it.concurrent(
   "a plan's instructions make the change by hand, and back it out, with no harm",
-  scene({}, async ({ simulator, netsaga }) => {
+  scene({}, async ({ simulator, netsaga, here }) => {
     decorate(simulator);
     const fabric = witness(simulator);
-    const request = changeOf(migrate(), move(), addVlan({ vlan: 240, domain: 'physical-domain' }));
+    const request = here(
+      changeOf(migrate(), move(), addVlan({ vlan: 240, domain: 'physical-domain' })),
+    );
     const { steps } = await netsaga.plan(request);
     const instructions = steps
       .filter(({ action }) => action === 'write')

@@ -26,17 +26,17 @@ export function clashesOf(traffic: Traffic, use: Use): Flaw[] {
 
 /** Undefined when some domain carries it. The wording leaves out the EPG, so that many can share it. */
 export function gapIn(traffic: Traffic, use: Use): Flaw | undefined {
-  if (traffic.linksOf(use).length > 0) return undefined;
+  if (!use.isGuess && traffic.works(use)) return undefined;
   const { fabric } = traffic;
   const { aaep, epg, path = '' } = use;
-  if (aaep === undefined) {
+  if (aaep === undefined || use.isGuess) {
     return { problem: `${pathName(path)} has no AAEP.`, advice: 'Give its policy group one.' };
   }
   const domains = fabric.targets(epg, 'fvRsDomAtt');
   const shared = domains.filter((domain) => fabric.get(aaepDomainDn(aaep, domain)));
   if (shared.length > 0) {
     return {
-      problem: `The VLAN is not in the pool of ${listOf(shared.map(nameOf), 'or')}.`,
+      problem: `The VLAN is in no static block of the pool of ${listOf(shared.map(nameOf), 'or')}.`,
       advice: 'Add it to the pool first.',
     };
   }

@@ -27,6 +27,11 @@ export class Ports {
     return isBundle(path) || (path.fex === undefined && PLAIN_PORT.test(path.port));
   }
 
+  /** A port that no profile selects may be unused, or may be configured in some other way. */
+  hasKnownPolicy(path: Path): boolean {
+    return this.groupOf(path) !== undefined;
+  }
+
   aaepOf(path: Path): string | undefined {
     const group = this.groupOf(path);
     return group === undefined || this.bundleOf(path) ? undefined : this.aaepOfGroup(group);

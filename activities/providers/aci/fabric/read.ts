@@ -17,7 +17,7 @@ const ACCESS = [
   'infraRsDomP',
 ];
 const POOLS = ['infraRsVlanNs', 'fvnsVlanInstP', 'fvnsEncapBlk', 'infraSetPol'];
-const EPGS = ['fvAEPg', 'fvRsDomAtt', 'infraRsFuncToEpg'];
+const EPGS = ['fvAEPg', 'fvRsDomAtt', 'fvRsNodeAtt', 'infraRsFuncToEpg'];
 
 export async function readAccess(api: ApicApi): Promise<Fabric> {
   return new Fabric(await api.beneath('uni/infra', ACCESS));

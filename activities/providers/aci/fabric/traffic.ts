@@ -4,11 +4,11 @@
  */
 import { aaepDomainDn, epgDomainDn, isVmmDomain, keyOf, nameOf, parentOf, vlanOf } from '../dn.ts';
 import type { Mo } from '../objects.ts';
-import type { Fabric } from './fabric.ts';
+import type { Block, Fabric } from './fabric.ts';
 import { parsePath, pathName } from './paths.ts';
 import { Ports } from './ports.ts';
 
-/** An EPG's VLAN on one path, by a static binding, or on all the ports of an AAEP. */
+/** An EPG's VLAN on one path, by a static binding, or on all the ports of an AAEP or a leaf. */
 export interface Use {
   dn: string;
   /** Such as `shop/store/web (VLAN 110 on 101/eth1/1)`. */
@@ -32,6 +32,7 @@ export class Traffic {
     this.ports = new Ports(fabric);
     this.uses = [
       ...fabric.all('fvRsPathAtt').flatMap((binding) => this.usesOfBinding(binding)),
+      ...fabric.all('fvRsNodeAtt').flatMap((binding) => this.usesOfLeaf(binding)),
       ...fabric.all('infraRsFuncToEpg').map((mapping) => this.useOfMapping(mapping)),
     ];
     this.byDn = new Map(this.uses.map((use) => [use.dn, use]));
@@ -41,22 +42,24 @@ export class Traffic {
     return this.byDn.get(dn);
   }
 
-  /** The DNs of the relations and blocks that carry it. None, if it cannot work. */
-  linksOf({ epg, aaep, vlan }: Use): string[] {
-    if (aaep === undefined) return [];
-    return this.fabric.targets(epg, 'fvRsDomAtt').flatMap((domain) => {
-      const onAaep = aaepDomainDn(aaep, domain);
-      const block = this.fabric.get(onAaep) && this.fabric.blockFor(domain, vlan);
-      return block ? [epgDomainDn(epg, domain), onAaep, block.dn] : [];
-    });
+  /** The DNs of the relations and blocks that it may rely on. */
+  linksOf(use: Use): string[] {
+    return this.chainsOf(use).flatMap(({ relations, block }) => [...relations, block.dn]);
+  }
+
+  /** A VLAN that was chosen by hand needs a static block. */
+  works(use: Use): boolean {
+    return this.chainsOf(use).some(({ block }) => !block.isDynamic);
   }
 
   /** A leaf gives a VLAN to one EPG, and a port has one native or untagged VLAN. */
   rivalsOf(use: Use): { rival: Use; over: 'vlan' | 'untagged' }[] {
-    const sharesPort = ({ path, aaep }: Use): boolean =>
-      path === undefined ? aaep === use.aaep : path === use.path;
     const sharesLeaf = ({ leaves }: Use): boolean =>
       leaves.some((leaf) => use.leaves.includes(leaf));
+    const sharesPort = (rival: Use): boolean =>
+      rival.path === undefined
+        ? rival.aaep === use.aaep && sharesLeaf(rival)
+        : rival.path === use.path;
     const mayClash = ({ vlan, isUntagged }: Use): boolean =>
       vlan === use.vlan || (isUntagged && use.isUntagged);
     return this.uses
@@ -87,14 +90,24 @@ export class Traffic {
       losses.set(link, (losses.get(link) ?? new Set<string>()).add(name));
     };
     const isGone = (link: string): boolean => !next.fabric.get(link);
-    for (const use of next.uses.filter((each) => next.linksOf(each).length === 0)) {
+    for (const use of next.uses.filter((each) => !next.works(each))) {
       for (const link of this.linksOf(use).filter(isGone)) lose(link, use.name);
     }
     for (const { dn } of this.fabric.all('infraRsDomP').filter((each) => isGone(each.dn))) {
-      if (this.ports.leavesOf(parentOf(dn)).length === 0) continue;
+      // Any policy group counts, since its ports may be ones that cannot be traced.
+      if (this.fabric.sources(parentOf(dn), 'infraRsAttEntP').length === 0) continue;
       for (const user of next.otherUsersOf(keyOf(dn))) lose(dn, user);
     }
     return new Map([...losses].map(([link, names]) => [link, [...names].sort()]));
+  }
+
+  private chainsOf({ epg, aaep, vlan }: Use): { relations: string[]; block: Block }[] {
+    if (aaep === undefined) return [];
+    return this.fabric.targets(epg, 'fvRsDomAtt').flatMap((domain) => {
+      const onAaep = aaepDomainDn(aaep, domain);
+      const block = this.fabric.get(onAaep) && this.fabric.blockFor(domain, vlan);
+      return block ? { relations: [epgDomainDn(epg, domain), onAaep], block } : [];
+    });
   }
 
   private usesOfBinding(binding: Mo): Use[] {
@@ -105,7 +118,19 @@ export class Traffic {
       path,
       leaves: parsed.leaves,
     };
-    if (this.ports.isTraceable(parsed)) return [{ ...use, aaep: this.ports.aaepOf(parsed) }];
+    const isKnown = this.ports.hasKnownPolicy(parsed);
+    return isKnown ? [{ ...use, aaep: this.ports.aaepOf(parsed) }] : this.guesses(use);
+  }
+
+  private usesOfLeaf(binding: Mo): Use[] {
+    const leaf = Number(nameOf(keyOf(binding.dn)));
+    return this.guesses({
+      ...basics(binding, parentOf(binding.dn), `leaf ${leaf}`),
+      leaves: [leaf],
+    });
+  }
+
+  private guesses(use: Use): Use[] {
     return this.fabric
       .all('infraAttEntityP')
       .map(({ dn }) => ({ ...use, aaep: dn, isGuess: true }));

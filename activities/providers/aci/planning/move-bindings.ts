@@ -6,7 +6,7 @@ import { pathName } from '../fabric/paths.ts';
 import { configOf, type Mo } from '../objects.ts';
 import { describeVlan } from '../words.ts';
 import type { Edit, Planning, Stage } from './projection.ts';
-import { bind, vlanSettings } from './wishes.ts';
+import { bind, trafficOn, vlanSettings } from './wishes.ts';
 
 interface Selector {
   what: string;
@@ -26,7 +26,10 @@ export function planMoveBindings(planning: Planning, operation: MoveBindings): S
 
   const moving = select(planning, selectors, from, to);
   const copies = moving.map((old) =>
-    bind(planning, parentOf(old.dn), to, configOf(old), serviceOf(old, from, to)),
+    bind(planning, parentOf(old.dn), to, configOf(old), {
+      service: serviceOf(old, from, to),
+      predecessor: old.dn,
+    }),
   );
   if (copies.some((copy) => copy && !copy.isDone)) {
     draft.warn(
@@ -41,7 +44,7 @@ export function planMoveBindings(planning: Planning, operation: MoveBindings): S
         className: 'fvRsPathAtt',
         phase: 'cutover',
         summary: `Unbind ${nameOf(parentOf(dn))} (${describeVlan(attributes)}) from ${pathName(from)}`,
-        traffic: `The VLAN is on ${pathName(from)} only while it is bound there.`,
+        traffic: trafficOn(from),
         successor: bindingDn(parentOf(dn), to),
         // Hooks stand around the new binding. If that was there already, they must still run.
         service: copies[index]?.draft === draft ? undefined : serviceOf(old, from, to),

@@ -15,6 +15,7 @@ export interface Wish extends Pick<Step, 'phase' | 'summary' | 'traffic' | 'mayK
   dn: string;
   className: OwnedClass;
   successor?: string;
+  predecessor?: string;
   /** What to do about it if something turns out to depend on the object. */
   advice?: string;
 }

@@ -5,6 +5,7 @@ import type { AciOperation } from '../../../../model/providers/aci.ts';
 import type { Need, Step } from '../../../../model/step.ts';
 import { keyOf, parentOf } from '../dn.ts';
 import { KINDS, SNAPSHOT_KIND } from '../steps/index.ts';
+import { listOf } from '../words.ts';
 import { instructionsFor } from './instructions.ts';
 import { prerequisites } from './needs.ts';
 import type { Edit, Outcome, Stage } from './projection.ts';
@@ -39,7 +40,7 @@ export function addSteps(
         for (const edit of own) {
           const others = (foreign.get(edit) ?? []).map((each) => waitFor(each.edit, each.why));
           draft.add({
-            ...stepOf(edit, distinct([...others, ...needs]), revivals.get(edit.dn)),
+            ...stepOf(edit, distinct([...others, ...needs]), revivals.get(edit.dn), outcome),
             instructions: instructionsFor(edit, outcome.live.fabric),
           });
           // Two operations agree if both want the object, whatever else they say about it.
@@ -73,16 +74,24 @@ function gather({ draft, action, className, phase }: Edit, count: number, needs:
   ];
 }
 
-function stepOf(edit: Edit, needs: Need[], revives: string[] | undefined): StepSpec {
+function stepOf(
+  edit: Edit,
+  needs: Need[],
+  revives: string[] | undefined,
+  { widest }: Outcome,
+): StepSpec {
   const { id, dn, className, action, config, phase, summary, traffic, mayKeep, successor } = edit;
   const isNew = action === 'create';
+  // A binding that never worked is no home for a rollback to wait for.
+  const home = widest.use(edit.predecessor ?? '');
+  const predecessor = home && (home.isGuess || widest.works(home)) ? home.dn : undefined;
   return {
     id,
     kind: KINDS[className],
     phase,
     summary,
     fact: dn,
-    subject: { dn, successor, revives },
+    subject: { dn, successor, predecessor, revives },
     before: isNew ? null : config,
     after: isNew ? config : null,
     needs,
@@ -92,7 +101,7 @@ function stepOf(edit: Edit, needs: Need[], revives: string[] | undefined): StepS
     writeBatch: OBJECTS_PER_ATTEMPT,
     group: `${edit.draft.index}/${action}/${className}`,
     verify: true,
-    traffic,
+    traffic: traffic ?? (revives && `It may be all that carries ${listOf(revives)}.`),
     mayKeep,
     service: edit.service,
   };

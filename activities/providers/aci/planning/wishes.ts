@@ -1,5 +1,5 @@
 /** The objects that more than one operation makes or deletes, in the words of a plan. */
-import type { Service, Step } from '../../../../model/step.ts';
+import type { Step } from '../../../../model/step.ts';
 import { aaepDomainDn, bindingDn, epgDomainDn, nameOf } from '../dn.ts';
 import { pathName } from '../fabric/paths.ts';
 import { differences, type Attributes, type Config } from '../objects.ts';
@@ -40,7 +40,7 @@ export function bind(
   epg: string,
   path: string,
   config: Config,
-  service?: Service,
+  moved?: Pick<Wish, 'service' | 'predecessor'>,
 ): Edit | undefined {
   const dn = bindingDn(epg, path);
   const vlan = describeVlan(config.attributes);
@@ -56,5 +56,14 @@ export function bind(
     return undefined;
   }
   const summary = `Bind ${nameOf(epg)} to ${pathName(path)} as ${vlan}`;
-  return edit.ensure({ dn, className: 'fvRsPathAtt', phase: 'cutover', summary, service }, config);
+  const traffic = trafficOn(path);
+  return edit.ensure(
+    { dn, className: 'fvRsPathAtt', phase: 'cutover', summary, traffic, ...moved },
+    config,
+  );
+}
+
+/** True of making a binding and of deleting one, since a revert repeats it. */
+export function trafficOn(path: string): string {
+  return `The VLAN is on ${pathName(path)} only while it is bound there.`;
 }

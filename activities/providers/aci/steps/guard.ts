@@ -1,12 +1,14 @@
 /** The plan's checks, made again on the fabric as it is just before a write. */
 import type { Objection } from '../../../provider.ts';
 import type { ApicApi } from '../api.ts';
-import { keyOf, parentOf } from '../dn.ts';
+import { keyOf, parentOf, vlanOf } from '../dn.ts';
 import { clashesOf, gapIn } from '../fabric/flaws.ts';
+import { pathName } from '../fabric/paths.ts';
 import { readFabric } from '../fabric/read.ts';
 import { Traffic } from '../fabric/traffic.ts';
 import { OUR_ANNOTATION, type Mo } from '../objects.ts';
 import { listOf } from '../words.ts';
+import { readBindingFaults } from './health.ts';
 import { objectAt, type ObjectCall, type OwnedClass } from './subject.ts';
 
 export async function objections(
@@ -15,7 +17,10 @@ export async function objections(
   steps: ObjectCall[],
   existing: Map<string, Mo>,
 ): Promise<(Objection | undefined)[]> {
-  const fabric = await readFabric(api, { domainUsers: className === 'infraRsDomP' });
+  const [fabric, faultsOf] = await Promise.all([
+    readFabric(api, { domainUsers: className === 'infraRsDomP' }),
+    readBindingFaults(api),
+  ]);
   const written = fabric.copy();
   for (const { subject, to } of steps) {
     if (to) written.put(objectAt(subject.dn, className, to));
@@ -28,7 +33,7 @@ export async function objections(
     const { dn } = step.subject;
     const reason = step.to
       ? againstCreating(step, className, next)
-      : againstDeleting(step, existing.get(dn), losses.get(dn) ?? [], next);
+      : againstDeleting(step, existing.get(dn), losses.get(dn) ?? [], next, faultsOf);
     if (reason === undefined) return undefined;
     return { result: step.direction === 'undo' && !step.to ? 'kept' : 'blocked', reason };
   });
@@ -52,19 +57,34 @@ function againstCreating(
 }
 
 function againstDeleting(
-  { subject: { successor, revives = [] }, direction }: ObjectCall,
+  { subject: { successor, predecessor, revives = [] }, direction }: ObjectCall,
   mo: Mo | undefined,
   losses: string[],
   next: Traffic,
+  faultsOf: (binding: string) => string[],
 ): string | undefined {
   const dependents = losses.filter((name) => !revives.includes(name));
   if (dependents.length > 0) return `It is now needed by ${listOf(dependents)}.`;
   if (direction === 'undo') {
-    const isOurs = mo?.attributes.annotation === OUR_ANNOTATION;
-    return isOurs ? undefined : "It does not carry netsaga's annotation, so it is someone else's.";
+    if (mo?.attributes.annotation !== OUR_ANNOTATION)
+      return "It does not carry netsaga's annotation, so it is someone else's.";
+    return predecessor && againstRelyingOn(predecessor, mo, next, []);
   }
-  if (successor === undefined) return undefined;
-  const heir = next.use(successor);
-  const flaw = heir ? gapIn(next, heir)?.problem : 'It has been deleted.';
-  return flaw && `The binding that replaces it does not work. ${flaw}`;
+  // A baseline would excuse the fault of a successor that this change did not make.
+  return successor && againstRelyingOn(successor, mo, next, faultsOf(successor));
+}
+
+/** Why the VLAN of the binding that is `leaving` cannot be left to this one. */
+function againstRelyingOn(
+  binding: string,
+  leaving: Mo | undefined,
+  next: Traffic,
+  faults: string[],
+): string | undefined {
+  const use = next.use(binding);
+  const it = `The binding on ${pathName(keyOf(binding))}`;
+  if (!use) return `${it} has been deleted, so the VLAN would be on neither port.`;
+  if (use.vlan !== vlanOf(leaving?.attributes.encap)) return `${it} now has VLAN ${use.vlan}.`;
+  const flaw = (use.isGuess ? undefined : gapIn(next, use)?.problem) ?? faults[0];
+  return flaw && `${it}, which would be left to carry the VLAN, does not work. ${flaw}`;
 }

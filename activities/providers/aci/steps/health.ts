@@ -65,6 +65,17 @@ export async function readHealth(
   };
 }
 
+/** The faults that the leaves have raised for a static binding, however long ago. */
+export async function readBindingFaults(api: ApicApi): Promise<(binding: string) => string[]> {
+  const faults = await readFaults(api);
+  return (binding) => {
+    const [holder, own] = [parentOf(binding), parsePath(keyOf(binding))];
+    return faults
+      .filter(({ epg, path }) => epg === holder && path && isOn(own, path))
+      .flatMap(({ problems }) => problems);
+  };
+}
+
 function isOn(own: Path, { leaves, port }: Path): boolean {
   return port === own.port && leaves.some((leaf) => own.leaves.includes(leaf));
 }

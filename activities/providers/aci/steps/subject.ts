@@ -10,6 +10,8 @@ export const subjectSchema = z.object({
   dn: z.string(),
   /** The binding that takes over from this one, and must stay healthy when this one goes. */
   successor: z.string().optional(),
+  /** The binding that this one takes over from, and that must still work when this one is undone. */
+  predecessor: z.string().optional(),
   /** What did not work without this object when it was planned, and so may lose it in a rollback. */
   revives: z.array(z.string()).optional(),
 });
