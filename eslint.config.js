@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
 const folders = (...names) => `(^|/)(${names.join('|')})/`;
@@ -21,7 +22,7 @@ export default defineConfig(
     languageOptions: { globals: { console: 'readonly', process: 'readonly' } },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['test/**'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -34,6 +35,7 @@ export default defineConfig(
       ],
     },
   },
+  { files: ['client/ui/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
   boundary(
     ['model/**/*.ts'],
@@ -66,6 +68,11 @@ export default defineConfig(
     ['client/api/**/*.ts'],
     never(outside('activities', 'simulator'), 'Only workers hold vendor credentials.'),
     typesOnly(outside('workflows'), 'The API calls workflows by name.'),
+  ),
+  boundary(
+    ['client/ui/**/*.{ts,tsx}'],
+    never('^(node:|undici|@temporalio/)', 'The UI runs in a browser.'),
+    never(outside('activities', 'workflows', 'worker', 'simulator', 'api', 'providers'), 'The UI speaks to the HTTP API, and knows no vendor.'),
   ),
   boundary(
     ['client/sdk/**/*.ts', 'client/cli/**/*.ts'],

@@ -27,6 +27,8 @@ export interface LocalServer {
   url: string;
   /** The local operator's. It opens nothing if the config has users. */
   token: string;
+  /** Where a browser goes. For the local operator, it signs in once. */
+  uiLink: string;
   temporalAddress: string;
 }
 
@@ -50,17 +52,19 @@ export async function startLocal(
 
   // The API goes before the worker, so that a port in use interrupts no change.
   const token = settings.token ?? (await keptToken(folder));
-  const { url } = lifetime.add(
+  const { url, uiLink } = lifetime.add(
     await startApi({
       client,
       taskQueue: target.taskQueue,
       identities: config,
       token,
+      ui: config.ui,
+      keptSecret: await keptToken(folder, 'session-secret'),
       logger,
       port,
     }),
   );
-  const server = { url, token, temporalAddress: address };
+  const server = { url, token, uiLink, temporalAddress: address };
   await settings.onListening?.(server);
   stopping.throwIfAborted();
   const { accounts, policy } = config;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { policySchema } from './policy.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
+import { checkUi, uiSchema } from './ui.ts';
 import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
 
 const sectionsSchema = z.strictObject({
@@ -9,6 +10,7 @@ const sectionsSchema = z.strictObject({
   policy: policySchema,
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
+  ui: uiSchema.optional(),
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),
@@ -25,5 +27,5 @@ const sectionsSchema = z.strictObject({
 /** The config file, after `${ENV}` has been expanded. */
 export const configSchema = sectionsSchema.superRefine(checkIdentities, {
   when: ({ issues }) => issues.length === 0,
-});
+}).superRefine(checkUi);
 export type Config = z.infer<typeof configSchema>;

@@ -14,6 +14,8 @@ export const ROLE_FOR = {
   report: 'viewer',
   locks: 'viewer',
   inventory: 'viewer',
+  inbox: 'viewer',
+  validate: 'viewer',
 
   plan: 'requester',
   submit: 'requester',

@@ -29,8 +29,8 @@ export interface Access {
 type SignIn = (request: FastifyRequest) => Promise<Caller | undefined> | Caller | undefined;
 
 /** Guards the routes that are added after this. One with no entry in `ROLE_FOR` cannot be added. */
-export function addAuth(app: FastifyInstance, access: Access): void {
-  const signIns = signInsFor(access);
+export function addAuth(app: FastifyInstance, access: Access, byCookie: SignIn): void {
+  const signIns = [...signInsFor(access), byCookie];
   app.decorateRequest('caller');
   app.addHook('onRoute', (route) => {
     if (route.config?.public) return;

@@ -63,7 +63,7 @@ function nameIn(claims: Claims, claim: string): string {
 }
 
 /** A claim's own name may hold dots, as one that is a URL does. */
-function claimAt(claims: Claims, path: string): unknown {
+export function claimAt(claims: Claims, path: string): unknown {
   const inside = (value: unknown, key: string): unknown =>
     isObject(value) ? value[key] : undefined;
   return claims[path] ?? path.split('.').reduce(inside, claims);

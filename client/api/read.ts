@@ -38,6 +38,8 @@ const memoSchema = z.object({
 
 export interface ListOptions {
   state?: State;
+  /** One more condition in Temporal's query language. Never a user's text. */
+  where?: string;
   limit: number;
   pageToken?: string;
 }
@@ -135,7 +137,7 @@ export async function listChanges(backend: Backend, options: ListOptions): Promi
   const page = await askTemporal(backend, () =>
     client.workflowService.listWorkflowExecutions({
       namespace,
-      query: `WorkflowType = '${WORKFLOWS.change}' AND ${filterFor(options.state)}`,
+      query: [`WorkflowType = '${WORKFLOWS.change}'`, filterFor(options.state), options.where ?? []].flat().join(' AND '),
       pageSize: options.limit,
       nextPageToken: options.pageToken ? unseal(options.pageToken) : undefined,
     }),

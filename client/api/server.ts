@@ -6,12 +6,16 @@ import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod
 import { z } from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
-import { addAuth, requireUsersBeyondLoopback, type Access } from './auth.ts';
+import { addAuth, requireUsersBeyondLoopback } from './auth.ts';
+import { addHeaders } from './browser/headers.ts';
+import { addBrowserRoutes } from './browser/index.ts';
+import { Sessions, type BrowserSettings } from './browser/sessions.ts';
 import { ApiError, errorBodySchema } from './errors.ts';
 import { sendFailure } from './failures.ts';
 import { addOpenApi } from './openapi.ts';
 import { addChangeRoutes } from './routes/changes.ts';
 import { addCommandRoutes } from './routes/commands.ts';
+import { addDeskRoutes } from './routes/desk.ts';
 import { addNetworkRoutes } from './routes/network.ts';
 import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
@@ -19,7 +23,7 @@ import { checkHealth, type Backend } from './temporal.ts';
 export const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
 
-export interface ApiSettings extends Access {
+export interface ApiSettings extends BrowserSettings {
   client: Client;
   taskQueue: string;
   logger: FastifyBaseLogger;
@@ -31,13 +35,16 @@ export interface ApiSettings extends Access {
 
 export interface RunningApi {
   url: string;
+  /** Where a browser goes. For the local operator, it is a link that signs in once. */
+  uiLink: string;
   close(): Promise<void>;
 }
 
 export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   const { host = '127.0.0.1', port = DEFAULT_PORT } = settings;
   requireUsersBeyondLoopback(host, settings.identities);
-  const app = await createApp(settings);
+  const sessions = new Sessions(settings);
+  const app = await createApp(settings, sessions);
   try {
     await app.listen({ host, port });
   } catch (cause) {
@@ -51,10 +58,13 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   }
   const bound = app.server.address() as AddressInfo;
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${bound.port}`;
-  return { url, close: () => app.close() };
+  // In the fragment, which reaches no log, and which no link preview uses up.
+  const code = sessions.newCode();
+  const uiLink = new URL(code ? `/#code=${code}` : '/', settings.ui?.url ?? url).href;
+  return { url, uiLink, close: () => app.close() };
 }
 
-async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
+async function createApp(settings: ApiSettings, sessions: Sessions): Promise<FastifyInstance> {
   const { client, taskQueue, logger, patienceMs = DEFAULT_PATIENCE_MS } = settings;
   const backend: Backend = { client, taskQueue, patienceMs };
   const app = fastify({
@@ -73,7 +83,8 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
     throw new ApiError('not-found', 'There is no such route: /openapi.json lists them.');
   });
 
-  addAuth(app, settings);
+  addAuth(app, settings, sessions.callerOf);
+  addHeaders(app);
   app.addHook('onResponse', (request, { statusCode: status }, done) => {
     const { method, url, caller } = request as Partial<FastifyRequest>;
     const path = url?.split('?')[0];
@@ -101,5 +112,7 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
   for (const add of [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes]) {
     add(app.withTypeProvider(), backend);
   }
+  addDeskRoutes(app.withTypeProvider(), backend);
+  await addBrowserRoutes(app.withTypeProvider(), backend, sessions, settings);
   return app;
 }

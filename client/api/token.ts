@@ -22,8 +22,8 @@ export function hashToken(token: string): string {
 }
 
 /** The data folder's own token, made on first use. The caller must have claimed the folder. */
-export async function keptToken(folder: string): Promise<string> {
-  const file = join(folder, 'token');
+export async function keptToken(folder: string, name = 'token'): Promise<string> {
+  const file = join(folder, name);
   const kept = await readFile(file, 'utf8').catch((error: unknown) => {
     if (codeOf(error) === 'ENOENT') return '';
     throw error;

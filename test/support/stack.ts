@@ -49,6 +49,7 @@ export interface Stack {
   as(user: string): Netsaga;
   tokenOf(user: string): string;
   url: string;
+  uiLink: string;
   token: string;
   temporal: Client;
   namespace: string;
@@ -123,8 +124,8 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   await restartWorker();
 
   const identities = configWith(account);
-  const { url } = lifetime.add(
-    await startApi({ client: temporal, taskQueue, identities, token, logger, port: 0, patienceMs }),
+  const { url, uiLink } = lifetime.add(
+    await startApi({ client: temporal, taskQueue, identities, ui: identities.ui, token, logger, port: 0, patienceMs }),
   );
   const netsaga = new Netsaga({ url, token });
   return {
@@ -133,6 +134,7 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
     as: (user) => new Netsaga({ url, token: tokenOf(user) }),
     tokenOf,
     url,
+    uiLink,
     token,
     temporal,
     namespace,

@@ -1,0 +1,44 @@
+/** What a person at a screen needs: their inbox, and a change file's mistakes by line. */
+import { z } from 'zod';
+import { readDocument } from '../../../model/document/index.ts';
+import { inboxOf, inboxQuerySchema, inboxSchema } from '../../../model/inbox.ts';
+import { requestSchema } from '../../../model/request.ts';
+import { validationSchema } from '../../../model/validation.ts';
+import { Catalogue } from '../catalogue.ts';
+import type { Backend } from '../temporal.ts';
+import { errors, type App } from './shared.ts';
+
+export function addDeskRoutes(app: App, backend: Backend): void {
+  const catalogue = new Catalogue(backend);
+  app.get(
+    '/v1/inbox',
+    {
+      schema: {
+        operationId: 'inbox',
+        summary: 'Search changes, with those that wait for the caller first',
+        querystring: inboxQuerySchema,
+        response: { 200: inboxSchema, ...errors },
+      },
+    },
+    async ({ query, caller }) => {
+      const { changes, endedSince } = await catalogue.read();
+      return { ...inboxOf(changes, caller, query), endedSince };
+    },
+  );
+
+  app.post(
+    '/v1/validate',
+    {
+      schema: {
+        operationId: 'validate',
+        summary: 'Read a change file, and answer with its request or its mistakes by line',
+        body: z.strictObject({ text: z.string().describe('YAML or JSON') }),
+        response: { 200: validationSchema, ...errors },
+      },
+    },
+    ({ body }) => {
+      const reading = readDocument(body.text, requestSchema);
+      return reading.ok ? { request: reading.value, problems: [] } : { problems: reading.problems };
+    },
+  );
+}

@@ -1,0 +1,85 @@
+/** Changes sorted by what they want of one person. */
+import { z } from 'zod';
+import { changeSummarySchema, type ChangeSummary } from './change.ts';
+import { forbiddance, type Action, type Caller } from './identity.ts';
+import { isFinal, STATES, type State } from './states.ts';
+
+/** In the order in which they are shown. `others` waits for a person, but not for this one. */
+export const SECTIONS = ['mine', 'others', 'running', 'scheduled', 'finished'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+/** The states that wait for a person, most urgent first, with what that person does. */
+const WANTED = new Map<State, Action>([
+  ['needs-attention', 'resolve'],
+  ['awaiting-acknowledgement', 'acknowledge'],
+  ['awaiting-confirmation', 'confirm'],
+  ['awaiting-reschedule', 'reschedule'],
+  ['awaiting-approval', 'approve'],
+  ['paused', 'resume'],
+]);
+const URGENCY = [...WANTED.keys()];
+const HELD: State[] = ['scheduled', 'waiting-for-locks', 'frozen'];
+
+export const inboxQuerySchema = z.strictObject({
+  q: z.string().max(200).optional().describe('Words in the id, title, ticket or submitter'),
+  section: z.enum(SECTIONS).optional(),
+  state: z.enum(STATES).optional(),
+  by: z.string().max(300).optional().describe('Who submitted it'),
+  page: z.coerce.number().int().min(1).default(1).describe('One past the end gives the last'),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+export type InboxQuery = z.infer<typeof inboxQuerySchema>;
+
+export const inboxSchema = z.object({
+  changes: z.array(changeSummarySchema.extend({ section: z.enum(SECTIONS) })),
+  counts: z.record(z.enum(SECTIONS), z.number()).describe('Under every filter but `section`'),
+  total: z.number(),
+  page: z.number(),
+  limit: z.number(),
+  endedSince: z.string().optional().describe('If present, what ended earlier was not searched'),
+});
+export type Inbox = z.infer<typeof inboxSchema>;
+type Row = Inbox['changes'][number];
+
+export function sectionOf({ state, submittedBy }: ChangeSummary, caller: Caller): Section {
+  if (isFinal(state)) return 'finished';
+  const action = WANTED.get(state);
+  if (!action) return HELD.includes(state) ? 'scheduled' : 'running';
+  const isOwn = action === 'approve' && caller.fourEyes && submittedBy === caller.name;
+  return isOwn || forbiddance(caller, action) ? 'others' : 'mine';
+}
+
+export function inboxOf(changes: ChangeSummary[], caller: Caller, query: InboxQuery): Inbox {
+  const { section, limit } = query;
+  const found = changes
+    .filter(matcher(query))
+    .map((change) => ({ ...change, section: sectionOf(change, caller) }));
+  const counts = { mine: 0, others: 0, running: 0, scheduled: 0, finished: 0 };
+  for (const row of found) counts[row.section] += 1;
+
+  const rows = found.filter((row) => !section || row.section === section).sort(byUrgency);
+  const page = Math.max(1, Math.min(query.page, Math.ceil(rows.length / limit)));
+  const shown = rows.slice((page - 1) * limit, page * limit);
+  return { changes: shown, counts, total: rows.length, page, limit };
+}
+
+function matcher({ q = '', state, by }: InboxQuery): (change: ChangeSummary) => boolean {
+  const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
+  const words = fold(q).split(/\s+/).filter(Boolean);
+  return (change) => {
+    if ((state && change.state !== state) || (by && change.submittedBy !== by)) return false;
+    if (words.length === 0) return true;
+    const text = fold([change.id, change.title, change.ticket, change.submittedBy].join(' '));
+    return words.every((word) => text.includes(word));
+  };
+}
+
+function byUrgency(a: Row, b: Row): number {
+  const timeOf = (row: Row): number => Date.parse(row.endedAt ?? row.submittedAt);
+  return (
+    SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section) ||
+    URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) ||
+    timeOf(b) - timeOf(a) ||
+    a.id.localeCompare(b.id)
+  );
+}

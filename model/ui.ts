@@ -1,0 +1,68 @@
+/** The config of the operator UI, and what the API tells a browser about its session. */
+import { z } from 'zod';
+import { callerSchema } from './identity.ts';
+import { httpUrl, milliseconds, text } from './scalars.ts';
+
+export const CSRF_HEADER = 'x-csrf-token';
+
+const isWellFormed = ({ issues }: { issues: unknown[] }): boolean => issues.length === 0;
+
+export const uiSchema = z
+  .strictObject({
+    url: httpUrl
+      .refine((url) => new URL(url).href === `${new URL(url).origin}/`, {
+        error: 'Expected a URL with no path, such as https://netsaga.example.com',
+        when: isWellFormed,
+      })
+      .optional()
+      .describe('Where browsers reach netsaga'),
+    sessionSecret: text(4096)
+      .refine((secret) => secret.length >= 32, 'Expected at least 32 random characters')
+      .optional()
+      .describe('Seals session cookies. Every API process needs the same one'),
+    sessionLasts: milliseconds.refine((ms) => ms >= 1000, 'Expected at least 1s').optional(),
+    oidc: z
+      .strictObject({
+        clientId: text(),
+        clientSecret: text(4096).optional().describe('Left out for a public client'),
+        scope: text(1000).default('openid profile email'),
+      })
+      .optional()
+      .describe('How netsaga is registered at the provider of the `oidc` section'),
+    ticketUrl: httpUrl
+      .refine((url) => /^https?:\/\/[^/{]+\/.*\{ticket\}/i.test(url), {
+        error: 'Expected {ticket} in its path or query, where the number goes',
+        when: isWellFormed,
+      })
+      .optional(),
+    temporalUrl: httpUrl.optional().describe("Where Temporal's own UI is"),
+  })
+  .refine(({ url, oidc }) => oidc === undefined || url !== undefined, {
+    error: 'The provider sends people back to netsaga, so give `ui.url` too',
+    path: ['oidc'],
+  });
+export type UiConfig = z.infer<typeof uiSchema>;
+
+export function checkUi(config: { ui?: UiConfig; oidc?: object }, context: z.RefinementCtx): void {
+  if (!config.ui?.oidc || config.oidc) return;
+  const message = 'This needs an `oidc` section, which names the provider and maps its groups';
+  context.addIssue({ code: 'custom', path: ['ui', 'oidc'], message });
+}
+
+export const sessionSchema = z.object({
+  caller: callerSchema,
+  csrf: z.string().describe(`Sent as ${CSRF_HEADER} with every request that is not a GET`),
+  ticketUrl: httpUrl.optional(),
+  workflowsUrl: httpUrl.optional().describe("The namespace's workflows in Temporal's UI"),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const welcomeSchema = z.object({
+  signIn: z.object({ oidc: z.boolean(), token: z.boolean(), local: z.boolean() }),
+  session: sessionSchema.optional(),
+});
+export type Welcome = z.infer<typeof welcomeSchema>;
+
+/** Why a sign-in by OIDC came back without a session. A code, so that a link cannot put words on the page. */
+export const SIGN_IN_FAILURES = ['denied', 'stale', 'provider', 'identity'] as const;
+export type SignInFailure = (typeof SIGN_IN_FAILURES)[number];
