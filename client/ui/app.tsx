@@ -1,0 +1,38 @@
+import { CircleQuestionMark } from 'lucide-react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { ChangePage } from './change/page.tsx';
+import { SessionContext, useWelcome } from './data/session.ts';
+import { InboxPage } from './pages/inbox.tsx';
+import { LocksPage } from './pages/locks.tsx';
+import { Shell } from './pages/shell.tsx';
+import { SignInPage } from './pages/sign-in.tsx';
+import { Boundary, Empty, Failure, Loading } from './parts/blank.tsx';
+
+// It brings a YAML writer and the examples, which nothing else needs.
+const EditorPage = lazy(() => import('./pages/editor.tsx'));
+
+/** `complaint` is why the link or the provider that led here did not sign anyone in. */
+export function App({ complaint }: { complaint?: string }): ReactNode {
+  const { data, error } = useWelcome();
+  if (!data) return <main className="page">{error ? <Failure error={error} /> : <Loading />}</main>;
+  if (!data.session) return <SignInPage ways={data.signIn} complaint={complaint} />;
+  return (
+    <SessionContext value={data.session}>
+      <Shell>
+        <Boundary>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              <Route path="/" component={InboxPage} />
+              <Route path="/new">{() => <EditorPage key="new" />}</Route>
+              <Route path="/locks" component={LocksPage} />
+              <Route path="/changes/:id">{({ id }) => <ChangePage key={id} id={id} />}</Route>
+              <Route path="/changes/:id/amend">{({ id }) => <EditorPage key={id} id={id} />}</Route>
+              <Empty icon={CircleQuestionMark} title="There is no such page" />
+            </Switch>
+          </Suspense>
+        </Boundary>
+      </Shell>
+    </SessionContext>
+  );
+}

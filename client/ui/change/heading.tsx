@@ -1,0 +1,84 @@
+import { useMutation } from '@tanstack/react-query';
+import { ChevronDown, ChevronLeft, Download, ExternalLink } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Change } from '../../../model/change.ts';
+import { isFinal } from '../../../model/states.ts';
+import { workflowIdOf } from '../../../model/temporal.ts';
+import { changePath, download } from '../data/api.ts';
+import { useSession } from '../data/session.ts';
+import type { Verb } from '../logic/permission.ts';
+import { Complaint } from '../parts/boxes.tsx';
+import { Menu } from '../parts/controls.tsx';
+import { Badge, STATE_LOOKS } from '../parts/states.tsx';
+import { Distance } from '../parts/text.tsx';
+import type { OfferOf } from './questions.tsx';
+
+const CONTROLS: Verb[] = ['pause', 'resume', 'reschedule', 'amend', 'rollback', 'cancel', 'override-freeze', 'hand-locks', 'revert'];
+
+const FORMATS = [
+  { format: 'markdown', name: 'Markdown', extension: 'md' },
+  { format: 'json', name: 'JSON', extension: 'json' },
+];
+
+export function Heading({ change, offerOf }: { change: Change; offerOf: OfferOf }): ReactNode {
+  const { ticketUrl, workflowsUrl } = useSession();
+  const { id, title, ticket, state, submittedBy, submittedAt } = change;
+  const saving = useMutation({
+    mutationFn: ({ format, extension }: (typeof FORMATS)[number]) =>
+      download(changePath(id, `report?format=${format}`), `${id}.${extension}`),
+  });
+  const controls = CONTROLS.map((verb) => offerOf(verb)).sort((a, b) => Number(!!a.obstacle) - Number(!!b.obstacle));
+  return (
+    <>
+      <div className="change-head">
+        <div>
+          <Link href="/" className="back">
+            <ChevronLeft aria-hidden />
+            Changes
+          </Link>
+          <div className="change-title">
+            <h1>{title}</h1>
+            <span role="status" aria-label="State">
+              <Badge {...STATE_LOOKS[state]} />
+            </span>
+          </div>
+          <p className="meta">
+            <span className="mono">{id}</span>
+            {ticket && <Away href={ticketUrl?.replaceAll('{ticket}', encodeURIComponent(ticket.toWellFormed()))}>{ticket}</Away>}
+            <span>
+              Submitted by {submittedBy} <Distance to={submittedAt} />
+            </span>
+            {workflowsUrl && <Away href={`${workflowsUrl}/${encodeURIComponent(workflowIdOf(id))}`}>Temporal</Away>}
+          </p>
+        </div>
+        <div className="buttons">
+          <Menu
+            heading={<small>{isFinal(state) ? 'The evidence of who did what, and when.' : 'The method of procedure, with a back-out plan to follow by hand.'}</small>}
+            offers={FORMATS.map((each) => ({ label: `Download as ${each.name}`, icon: Download, take: () => { saving.mutate(each); } }))}
+          >
+            <Download aria-hidden />
+            Report
+          </Menu>
+          <Menu offers={controls}>
+            Actions
+            <ChevronDown aria-hidden />
+          </Menu>
+        </div>
+      </div>
+      <Complaint error={saving.error} />
+    </>
+  );
+}
+
+function Away({ href, children }: { href?: string; children: string }): ReactNode {
+  if (!href) return <span>{children}</span>;
+  return (
+    <span>
+      <a href={href} target="_blank" rel="noreferrer">
+        {children}
+        <ExternalLink aria-hidden />
+      </a>
+    </span>
+  );
+}

@@ -1,0 +1,94 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { Change } from '../../../model/change.ts';
+import { isFinal } from '../../../model/states.ts';
+import { isOutage } from '../data/api.ts';
+import { useChange } from '../data/queries.ts';
+import { useSession } from '../data/session.ts';
+import { hasWritten, itemsOf } from '../logic/items.ts';
+import { obstacleTo } from '../logic/permission.ts';
+import { Failure, Loading } from '../parts/blank.tsx';
+import { Complaint } from '../parts/boxes.tsx';
+import { STATE_LOOKS } from '../parts/states.tsx';
+import { pageOf, useTitle } from '../parts/text.tsx';
+import { Impact } from '../plan/impact.tsx';
+import { PlanCard } from '../plan/plan.tsx';
+import { Risks } from '../plan/risks.tsx';
+import { Schedule } from '../plan/schedule.tsx';
+import { CommandDialog } from './command.tsx';
+import { Heading } from './heading.tsx';
+import { Approvals, Timeline } from './history.tsx';
+import { VERBS, type Ask, type OfferOf } from './questions.tsx';
+import { Situation } from './situation.tsx';
+import { Traffic } from './traffic.tsx';
+
+export function ChangePage({ id }: { id: string }): ReactNode {
+  const { data: change, error } = useChange(id);
+  useTitle(change ? `${STATE_LOOKS[change.state].label}: ${change.title}` : id);
+  if (!change) return error ? <Failure error={error} /> : <Loading />;
+  return (
+    <>
+      {!isOutage(error) && <Complaint error={error} />}
+      <ChangeView change={change} />
+    </>
+  );
+}
+
+function ChangeView({ change }: { change: Change }): ReactNode {
+  const { caller } = useSession();
+  const [, navigate] = useLocation();
+  const { plan, state } = change;
+  const items = useMemo(() => itemsOf(change), [change]);
+  /** With the change as it was on screen when the button was pressed. */
+  const [asked, setAsked] = useState<Ask & { seen: Change }>();
+
+  // A plan that is swapped under its reader cannot be approved until they have said that they saw it.
+  const [read, setRead] = useState(plan?.digest);
+  if (read === undefined && plan) setRead(plan.digest);
+  const isUnread = state === 'awaiting-approval' && plan?.digest !== read;
+
+  const offerOf: OfferOf = (verb, details) => ({
+    ...VERBS[verb],
+    obstacle:
+      obstacleTo(verb, change, caller) ??
+      (verb === 'approve' && isUnread ? 'Read the new plan before you approve it.' : undefined),
+    take: () => {
+      if (verb === 'amend') navigate(`${pageOf(change.id)}/amend`);
+      else setAsked({ verb, ...details, seen: change });
+    },
+  });
+
+  const isBlocked = (plan?.blockers.length ?? 0) > 0;
+  const isUnderWay = hasWritten(change);
+  const risks = plan && (!isFinal(state) || isBlocked || state === 'completed') && <Risks key="risks" plan={plan} items={items} />;
+  const traffic = (isUnderWay || !isFinal(state)) && <Traffic key="traffic" change={change} items={items} />;
+  const steps = plan && <PlanCard key="plan" plan={plan} items={items} />;
+  return (
+    <>
+      <Heading change={change} offerOf={offerOf} />
+      <Situation
+        change={change}
+        items={items}
+        offerOf={offerOf}
+        onRead={isUnread ? () => { setRead(plan?.digest); } : undefined}
+      />
+      {plan && !isBlocked && <Impact plan={plan} />}
+      <div className="columns">
+        <div className="stack">
+          {/* An approver wants the risks first, and someone in the middle of it wants the traffic. */}
+          {isBlocked && !isUnderWay ? risks : isUnderWay && state !== 'awaiting-approval' ? [traffic, steps, risks] : [risks, steps, traffic]}
+        </div>
+        <div className="stack">
+          {plan && !isBlocked && items.length > 0 && (
+            <>
+              <Approvals change={change} plan={plan} />
+              <Schedule plan={plan} request={change.request} />
+            </>
+          )}
+          <Timeline entries={change.timeline} />
+        </div>
+      </div>
+      {asked && <CommandDialog ask={asked} seen={asked.seen} change={change} onClose={() => { setAsked(undefined); }} />}
+    </>
+  );
+}

@@ -1,0 +1,145 @@
+/** What each command is called, and what a person is told before it is sent. */
+import { ArrowRightLeft, CalendarClock, Check, CircleSlash, History, OctagonAlert, Pause, Pencil, Play, RotateCw, ShieldCheck, Snowflake, Undo2, Unplug, Wrench, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Change } from '../../../model/change.ts';
+import type { Resolution } from '../../../model/states.ts';
+import { hasWritten, isBehind, itemsOf } from '../logic/items.ts';
+import { nameToType, type Verb } from '../logic/permission.ts';
+import { Notice } from '../parts/boxes.tsx';
+import { Field, type Offer } from '../parts/controls.tsx';
+import type { Question } from '../parts/dialog.tsx';
+import { Sentences } from '../parts/text.tsx';
+import { Successor, WindowFields } from './fields.tsx';
+
+const MOST_LISTED = 6;
+
+/** What a button settles by itself, beside what the person then types. */
+interface Details {
+  resolution?: Resolution;
+  step?: string;
+  failed?: boolean;
+}
+
+export interface Ask extends Details {
+  verb: Exclude<Verb, 'amend'>;
+}
+
+export type OfferOf = (verb: Verb, details?: Details) => Offer;
+
+type Label = Pick<Offer, 'label' | 'icon' | 'kind'>;
+
+export const VERBS: Record<Verb, Label> = {
+  approve: { label: 'Approve', icon: Check },
+  reject: { label: 'Reject', icon: X },
+  confirm: { label: 'Confirm', icon: ShieldCheck },
+  cancel: { label: 'Cancel the change', icon: CircleSlash },
+  amend: { label: 'Amend', icon: Pencil },
+  resolve: { label: 'Resolve' },
+  pause: { label: 'Pause', icon: Pause },
+  resume: { label: 'Resume', icon: Play },
+  rollback: { label: 'Roll back', icon: Undo2 },
+  reschedule: { label: 'Reschedule', icon: CalendarClock },
+  acknowledge: { label: 'I have done it', icon: Check },
+  'override-freeze': { label: 'Override the freeze', icon: Snowflake },
+  'hand-locks': { label: 'Hand over its locks', icon: ArrowRightLeft },
+  revert: { label: 'Revert', icon: History },
+};
+
+export const WAYS_OUT: Record<Resolution, Label> = {
+  retry: { label: 'Retry', icon: RotateCw },
+  fixed: { label: 'I fixed it', icon: Wrench },
+  rollback: VERBS.rollback,
+  abandon: { label: 'Abandon', icon: Unplug, kind: 'danger' },
+};
+
+export function questionOf(ask: Ask, change: Change): Question {
+  const plain = (title: string, text: ReactNode, more?: ReactNode): Question => ({
+    title,
+    body: (
+      <>
+        <p>{text}</p>
+        {more}
+      </>
+    ),
+    button: VERBS[ask.verb].label,
+    comment: 'optional',
+  });
+  const grave = (question: Question): Question => ({ ...question, isDangerous: true });
+  const goingBack = hasWritten(change)
+    ? 'What it has written is undone, in reverse order, or it stops and asks where that is no longer safe.'
+    : 'It ends with nothing written.';
+
+  switch (ask.verb) {
+    case 'approve': {
+      const text = (
+        <>
+          You approve the plan with digest <code>{change.plan?.digest}</code>, and no other. If the network calls for different steps, netsaga asks again.
+        </>
+      );
+      return { ...plain('Approve this plan?', text, <Irreversible change={change} />), name: nameToType(change) };
+    }
+    case 'reject':
+      return grave(plain('Reject this plan?', goingBack));
+    case 'confirm': {
+      const text = change.confirmBy ? 'The cutover stays, its timer stops, and the change goes on.' : 'The change goes on at once.';
+      const name = nameToType(change);
+      return { ...plain(name ? 'Pass the point of no return?' : 'Keep the cutover?', text, <Irreversible change={change} />), name };
+    }
+    case 'cancel':
+      return grave(plain('Cancel this change?', goingBack));
+    case 'pause':
+      return plain('Pause this change?', 'The steps under way are followed to their end, and no other starts. It keeps its locks.');
+    case 'resume':
+      return plain('Resume this change?', 'It looks at the network again, and goes on if the plan still holds.');
+    case 'rollback':
+      return grave(plain('Roll back now?', 'What this change has written is undone, in reverse order, even outside its window. Services that have moved are interrupted again, and nothing cancels a rollback.'));
+    case 'reschedule':
+      return plain('Choose a new window', 'The change keeps its approvals and what it has prepared.', <WindowFields request={change.request} isRequired />);
+    case 'acknowledge': {
+      const summary = change.plan?.steps.find(({ id }) => id === ask.step)?.summary;
+      return ask.failed
+        ? { ...grave(plain('Report that it could not be done?', <><q>{summary}</q> fails, and the change rolls back or stops to ask.</>)), button: 'Report the failure' }
+        : plain('Has it been done?', <>netsaga cannot check <q>{summary}</q>. It takes your word, and goes on.</>);
+    }
+    case 'override-freeze':
+      return { ...grave(plain('Let this change through the freeze?', 'Every other change stays held.')), comment: 'required' };
+    case 'hand-locks':
+      return { ...grave(plain('Hand the locks to another change?', 'This change queues right behind it, and plans again when it has them back.', <Successor id={change.id} />)), comment: 'required' };
+    case 'revert': {
+      const fields = (
+        <>
+          <Field label="Ticket (optional)">
+            <input name="ticket" maxLength={100} />
+          </Field>
+          <WindowFields />
+        </>
+      );
+      const text = 'This submits the opposite change. Its plan says what cannot come back, and goes through approval like any other.';
+      return { ...plain('Revert this change?', text, fields), button: 'Submit the revert', comment: undefined };
+    }
+    case 'resolve': {
+      const { resolution = 'retry' } = ask;
+      const { label } = WAYS_OUT[resolution];
+      const effect = change.attention?.waysOut.find((way) => way.resolution === resolution)?.effect;
+      const left = resolution === 'abandon' && <Sentences of={few(change.remains)} />;
+      const question = plain(`Resolve with “${label}”?`, effect ?? 'The rollback looks again, and goes on.', left);
+      return { ...question, button: label, isDangerous: resolution === 'abandon' || resolution === 'rollback' };
+    }
+  }
+}
+
+function few(sentences: string[]): string[] {
+  const rest = sentences.length - MOST_LISTED;
+  return rest > 1 ? [...sentences.slice(0, MOST_LISTED), `And ${rest} more.`] : sentences;
+}
+
+function Irreversible({ change }: { change: Change }): ReactNode {
+  const final = itemsOf(change).filter((item) => item.step.reversibility === 'irreversible' && !isBehind(item));
+  if (final.length === 0) return null;
+  return (
+    <Notice tone="bad" icon={OctagonAlert}>
+      <strong>This cannot be undone</strong>
+      <Sentences of={few(final.map(({ step }) => step.summary))} />
+    </Notice>
+  );
+}

@@ -1,0 +1,211 @@
+/** The first thing on a change's page: where it stands, and what is wanted of the reader. */
+import { Timer, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Change } from '../../../model/change.ts';
+import { RESOLUTIONS, type State } from '../../../model/states.ts';
+import { useNow } from '../data/clock.ts';
+import { hasWritten, isBehind, type Item } from '../logic/items.ts';
+import type { Verb } from '../logic/permission.ts';
+import { count, formatCountdown } from '../logic/words.ts';
+import { Notice } from '../parts/boxes.tsx';
+import { Offers } from '../parts/controls.tsx';
+import { Glyph, STATE_LOOKS } from '../parts/states.tsx';
+import { Sentence, Sentences } from '../parts/text.tsx';
+import { DifferenceList } from '../plan/risks.tsx';
+import { WAYS_OUT, type OfferOf } from './questions.tsx';
+
+/** `stop` is whichever of cancelling and rolling back fits. */
+const STORIES: Record<State, [headline: string, ...verbs: (Verb | 'stop')[]]> = {
+  planning: ['Reading the network to make a plan', 'stop'],
+  'awaiting-approval': ['This plan needs approval', 'approve', 'reject'],
+  'waiting-for-locks': ['Another change holds what this one needs', 'stop'],
+  running: ['Carrying out the plan', 'pause', 'stop'],
+  scheduled: ['Approved, and waiting for its window', 'reschedule', 'stop'],
+  'awaiting-reschedule': ['The cutover no longer fits in its window', 'reschedule', 'stop'],
+  frozen: ['A freeze holds this change', 'override-freeze', 'stop'],
+  paused: ['Paused: no step starts until it is resumed', 'resume', 'stop'],
+  'awaiting-acknowledgement': ['A step has to be carried out by hand'],
+  soaking: ['The cutover is verified, and soaking', 'confirm', 'stop'],
+  'awaiting-confirmation': ['Confirm to go on, or roll back', 'confirm', 'stop'],
+  'rolling-back': ['Undoing what it did'],
+  'needs-attention': ['Stopped, and holding its locks until someone decides'],
+  completed: ['Done and verified', 'revert'],
+  'rolled-back': ['Undone and verified'],
+  abandoned: ['Left as it stood, with its locks freed', 'revert'],
+  refused: ['The plan has blockers, so nothing was written'],
+  rejected: ['Rejected before anything was written'],
+  cancelled: ['Cancelled before anything was written'],
+};
+
+const ASKING: State[] = ['awaiting-approval', 'awaiting-reschedule', 'awaiting-confirmation', 'paused'];
+
+interface Props {
+  change: Change;
+  items: Item[];
+  offerOf: OfferOf;
+  /** Given while the plan on screen is not the one that the reader began with. */
+  onRead?: () => void;
+}
+
+export function Situation({ change, items, offerOf, onRead }: Props): ReactNode {
+  const { state, waiting, cause, attention, remains, difference, confirmBy } = change;
+  const look = STATE_LOOKS[state];
+  const [headline, ...usual] = STORIES[state];
+  const stop = hasWritten(change) ? 'rollback' : 'cancel';
+  // The timer runs whatever else holds the change, and so must the way to stop it.
+  const verbs = new Set([...(confirmBy ? ['confirm' as const] : []), ...usual]);
+  const offers = [...verbs].map((verb, index) => ({
+    ...offerOf(verb === 'stop' ? stop : verb),
+    kind: index === 0 && (ASKING.includes(state) || confirmBy) ? ('primary' as const) : undefined,
+  }));
+  const fixed = offerOf('resolve', { resolution: 'fixed' });
+  if (state === 'rolling-back' && !fixed.obstacle) offers.push({ ...fixed, label: 'It has been decided', kind: undefined });
+  const lead = attention ? undefined : (waiting ?? cause ?? gistOf(change, items));
+
+  return (
+    <section className={`card situation ${look.tone}`} aria-labelledby="situation">
+      <div className="situation-top">
+        <span className="situation-icon">
+          <Glyph {...look} />
+        </span>
+        <div className="situation-text">
+          <h2 id="situation">{headline}</h2>
+          {lead && (
+            <p>
+              <Sentence>{lead}</Sentence> {state === 'waiting-for-locks' && <Link href="/locks">See the queue</Link>}
+            </p>
+          )}
+        </div>
+        {confirmBy && <Countdown to={confirmBy} />}
+        {offers.length > 0 && <Offers of={offers} />}
+      </div>
+      {(state === 'running' || state === 'rolling-back') && <Headway items={items} isUndo={state !== 'running'} />}
+      {onRead && (
+        <div className="situation-part">
+          <Notice tone="warn" icon={TriangleAlert} role="alert">
+            <div className="split">
+              <p>
+                <strong>The plan changed while this page was open.</strong> The page now shows the new one.
+              </p>
+              <button type="button" className="button" onClick={onRead}>
+                I have read the new plan
+              </button>
+            </div>
+          </Notice>
+        </div>
+      )}
+      {difference && (
+        <Part title="How the plan differs from the earlier one">
+          <DifferenceList {...difference} />
+        </Part>
+      )}
+      {waiting && cause && !attention && (
+        <Part title="Why it turned back">
+          <Sentences of={[cause]} />
+        </Part>
+      )}
+      {attention && (
+        <Part title="What happened">
+          <Sentences of={attention.reasons} />
+        </Part>
+      )}
+      {remains.length > 0 && (
+        <Part title="What is left in place">
+          <div className="scroller" tabIndex={remains.length > 6 ? 0 : undefined}>
+            <Sentences of={remains} />
+          </div>
+        </Part>
+      )}
+      {attention && <WaysOut change={change} offerOf={offerOf} />}
+      {items
+        .filter(({ step, progress }) => step.action === 'manual' && progress.status === 'waiting')
+        .map((item) => (
+          <ManualStep key={item.step.id} item={item} offerOf={offerOf} />
+        ))}
+    </section>
+  );
+}
+
+function gistOf(change: Change, items: Item[]): string | undefined {
+  if (change.state === 'awaiting-approval') {
+    const left = items.filter((item) => !isBehind(item));
+    const touching = left.filter(({ step }) => step.traffic).length;
+    const final = left.filter(({ step }) => step.reversibility === 'irreversible').length;
+    const written = hasWritten(change) ? 'Some steps are already done.' : 'Nothing has been written yet.';
+    return `${count(left.length, 'step')} to go, with ${touching || 'none'} touching traffic and ${final || 'none'} irreversible. ${written}`;
+  }
+  if (change.state === 'rejected' || change.state === 'cancelled') {
+    const { by, reason } = change.timeline.findLast((entry) => entry.by) ?? {};
+    return by && `By ${by}${reason ? `: ${reason}` : '.'}`;
+  }
+  const [now, ...others] = items.filter(({ progress }) => ['running', 'waiting'].includes(progress.status));
+  if (!now || change.state !== 'running') return undefined;
+  return `Now: ${now.step.summary}${others.length > 0 ? `, and ${others.length} more` : ''}. ${now.progress.note ?? ''}`;
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="situation-part">
+      <h3>{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+function Headway({ items, isUndo }: { items: Item[]; isUndo: boolean }): ReactNode {
+  const all = isUndo ? items.filter(({ progress }) => progress.found !== undefined) : items;
+  const done = all.filter((item) => (isUndo ? ['undone', 'kept'].includes(item.progress.status) : isBehind(item)));
+  return (
+    <label className="headway">
+      <progress value={done.length} max={all.length || 1} />
+      {done.length} of {count(all.length, 'step')} {isUndo ? 'undone' : 'done'}
+    </label>
+  );
+}
+
+function Countdown({ to }: { to: string }): ReactNode {
+  const left = Date.parse(to) - useNow(250);
+  return (
+    <p className={`countdown ${left < 60_000 ? 'bad' : 'warn'}`} role="timer">
+      <Timer aria-hidden />
+      <strong>{formatCountdown(left)}</strong> until it undoes itself
+    </p>
+  );
+}
+
+function WaysOut({ change, offerOf }: Pick<Props, 'change' | 'offerOf'>): ReactNode {
+  const effects = new Map(change.attention?.waysOut.map(({ resolution, effect }) => [resolution, effect]));
+  return (
+    <Part title="Ways out">
+      <ul className="ways-out">
+        {RESOLUTIONS.map((resolution) => {
+          const offer = { ...offerOf('resolve', { resolution }), ...WAYS_OUT[resolution] };
+          const effect = effects.get(resolution);
+          const closed = (resolution === 'rollback' && change.refusals?.rollback) || 'This way is not open from where the change stopped.';
+          return (
+            <li key={resolution}>
+              <Offers of={[effect ? offer : { ...offer, obstacle: closed }]} />
+              {effect && <p>{effect}</p>}
+            </li>
+          );
+        })}
+      </ul>
+    </Part>
+  );
+}
+
+function ManualStep({ item, offerOf }: { item: Item; offerOf: OfferOf }): ReactNode {
+  const { step, progress, number } = item;
+  return (
+    <Part title={`Step ${number}: ${step.summary}`}>
+      <pre className="instructions">{progress.note ?? step.instructions?.do}</pre>
+      <Offers
+        of={[
+          { ...offerOf('acknowledge', { step: step.id }), kind: 'primary' },
+          { ...offerOf('acknowledge', { step: step.id, failed: true }), label: 'It could not be done', icon: undefined },
+        ]}
+      />
+    </Part>
+  );
+}

@@ -1,0 +1,120 @@
+/** Calls to the HTTP API. Every failure is a `NetsagaError`, as in the SDK. */
+import { z } from 'zod';
+import { visible } from '../../../model/format.ts';
+import { planSchema } from '../../../model/plan.ts';
+import { CSRF_HEADER } from '../../../model/ui.ts';
+import { NetsagaError } from '../../sdk/error.ts';
+import { noteServerTime } from './clock.ts';
+
+/** The server says within about ten seconds that Temporal or its workers are down. */
+const READ_TIMEOUT_MS = 20_000;
+/** Planning reads the vendors, for up to a quarter of an hour. */
+export const SLOW_MS = 960_000;
+
+const failureSchema = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    issues: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+    plan: planSchema.optional(),
+  }),
+});
+
+interface Call<T> {
+  /** Makes the call a POST. */
+  body?: object;
+  timeoutMs?: number;
+  /** What this path last gave. It is answered again, the very same object, if it still holds. */
+  known?: T;
+  /** The reply is to be sent back, not shown, so its text must stay as it is. */
+  verbatim?: boolean;
+}
+
+const tags = new WeakMap<object, string>();
+let csrf = '';
+
+export function setCsrfToken(token: string): void {
+  csrf = token;
+}
+
+export async function call<T extends object>(
+  schema: z.ZodType<T>,
+  path: string,
+  { body, timeoutMs = body ? SLOW_MS : READ_TIMEOUT_MS, known, verbatim }: Call<T> = {},
+): Promise<T> {
+  const tag = known && tags.get(known);
+  const { reply, text } = await exchange(path, {
+    method: body ? 'POST' : 'GET',
+    headers: {
+      ...(tag && { 'if-none-match': tag }),
+      ...(body && { 'content-type': 'application/json', [CSRF_HEADER]: csrf }),
+    },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(timeoutMs),
+  });
+  if (reply.status === 304 && known) return known;
+
+  const { data } = schema.safeParse(parse(verbatim ? text : unmasked(text)));
+  if (!data) {
+    const message = 'This page does not understand the server, which may be newer: reload it.';
+    throw new NetsagaError('bad-reply', message);
+  }
+  tags.set(data, reply.headers.get('etag') ?? '');
+  return data;
+}
+
+export async function download(path: string, name: string): Promise<void> {
+  const { text } = await exchange(path, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+async function exchange(
+  path: string,
+  request: RequestInit,
+): Promise<{ reply: Response; text: string }> {
+  const lost =
+    request.method === 'POST'
+      ? 'netsaga did not answer, so this may or may not have been taken in: look before you send it again.'
+      : 'netsaga cannot be reached.';
+  let reply: Response, text: string;
+  try {
+    reply = await fetch(path, request);
+    noteServerTime(reply.headers.get('date'));
+    text = await reply.text();
+  } catch (cause) {
+    throw new NetsagaError('unreachable', lost, { cause });
+  }
+  if (reply.status < 400) return { reply, text };
+  const failure = failureSchema.safeParse(parse(unmasked(text))).data?.error;
+  // An error in any other form comes from a proxy, for a server that is down.
+  throw failure
+    ? new NetsagaError(failure.code, failure.message, failure)
+    : new NetsagaError('unreachable', lost);
+}
+
+/** A character that reverses the reading order could make a step read as another. */
+function unmasked(json: string): string {
+  return json.replace(/\p{Bidi_Control}/gu, (character) => `\\${visible(character)}`);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof NetsagaError && codes.includes(error.code);
+}
+
+export function isOutage(error: unknown): boolean {
+  return hasCode(error, 'unreachable', 'unavailable');
+}
+
+export function changePath(id: string, ...rest: string[]): string {
+  return ['/v1/changes', encodeURIComponent(id), ...rest].join('/');
+}

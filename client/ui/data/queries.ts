@@ -1,0 +1,90 @@
+/** What the pages read. Each asks again while it is on screen, which costs a 304 if nothing is new. */
+import { keepPreviousData, MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { UseMutationResult, UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
+import type { z } from 'zod';
+import { changeSchema, type Change } from '../../../model/change.ts';
+import { inboxSchema, type Inbox } from '../../../model/inbox.ts';
+import { inspectionSchema, type Inspection } from '../../../model/inspection.ts';
+import { lockBoardSchema } from '../../../model/lock-board.ts';
+import type { LockBoard } from '../../../model/locks.ts';
+import { isFinal, type State } from '../../../model/states.ts';
+import { call, changePath, hasCode, SLOW_MS } from './api.ts';
+
+export const SESSION_PATH = '/auth/session';
+
+const MOVING: State[] = ['planning', 'running', 'rolling-back'];
+
+/** The session may have ended, or another tab may have begun a new one. */
+function onError(error: Error): void {
+  if (!hasCode(error, 'unauthorized', 'forbidden')) return;
+  void queries.invalidateQueries({ queryKey: [SESSION_PATH] });
+}
+
+export const queries = new QueryClient({
+  queryCache: new QueryCache({ onError }),
+  mutationCache: new MutationCache({ onError }),
+  // A command is never kept back to be sent later, and loopback works with no network.
+  defaultOptions: {
+    queries: { retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export function reading<T extends object>(schema: z.ZodType<T>, path: string): UseQueryOptions<T> {
+  return {
+    queryKey: [path],
+    queryFn: () => call(schema, path, { known: queries.getQueryData<T>([path]) }),
+    // Merging would part a reply from its ETag.
+    structuralSharing: false,
+    meta: { isLive: true },
+  };
+}
+
+export function useChange(id: string): UseQueryResult<Change> {
+  return useQuery({
+    ...reading(changeSchema, changePath(id)),
+    refetchInterval: ({ state: { data, error } }) => {
+      if (error || !data) return hasCode(error, 'not-found', 'invalid', 'forbidden') ? false : 2000;
+      if (isFinal(data.state)) return false;
+      return MOVING.includes(data.state) ? 600 : 1500;
+    },
+  });
+}
+
+export function useInbox(search: string): UseQueryResult<Inbox> {
+  const options = reading(inboxSchema, `/v1/inbox?${search}`);
+  return useQuery({ ...options, refetchInterval: 2000, placeholderData: keepPreviousData });
+}
+
+export function useLocks(everyMs: number): UseQueryResult<LockBoard> {
+  return useQuery({ ...reading(lockBoardSchema, '/v1/locks'), refetchInterval: everyMs });
+}
+
+/** It spends the vendor's rate limit, so it is read only when `refetch` is called. */
+export function useInspection(id: string): UseQueryResult<Inspection> {
+  const path = changePath(id, 'check');
+  const queryFn = (): Promise<Inspection> => call(inspectionSchema, path, { timeoutMs: SLOW_MS });
+  return useQuery({ queryKey: [path], queryFn, enabled: false });
+}
+
+/** A poll that left before the command did must not overwrite its answer. */
+async function remember<T>(path: string, answer: T): Promise<T> {
+  await queries.cancelQueries({ queryKey: [path] });
+  queries.setQueryData([path], answer);
+  return answer;
+}
+
+export async function postChange(path: string, body: object): Promise<Change> {
+  const change = await call(changeSchema, path, { body });
+  return remember(changePath(change.id), change);
+}
+
+export function useFreezeOrder(
+  order: 'freeze' | 'unfreeze',
+): UseMutationResult<LockBoard, Error, object> {
+  return useMutation({
+    mutationFn: async (body) =>
+      remember('/v1/locks', await call(lockBoardSchema, `/v1/${order}`, { body })),
+  });
+}

@@ -1,0 +1,67 @@
+/** Folds many like steps into one, without ever misstating their order. */
+import { groupBy } from '../../../model/format.ts';
+import type { Step } from '../../../model/step.ts';
+import type { Item } from './items.ts';
+
+const FEWEST_FOLDED = 4;
+
+/** One step, or many like ones. */
+export interface Fold {
+  /** That of its first step. */
+  id: string;
+  first: Item;
+  items: Item[];
+  isCanary: boolean;
+  /** The ids of the folds that it waits for. */
+  needs: string[];
+}
+
+/** Each fold comes after those that it needs. */
+export function foldSteps(items: Item[]): Fold[] {
+  const canaries = new Set(
+    items.flatMap(({ step }) => step.needs.filter((need) => need.canary).map((need) => need.step)),
+  );
+  // A step's round counts the unlike steps on the longest way to it. Like steps fold only within
+  // one round, so "detach, convert, attach" stays three things, and no fold can wait for itself.
+  const places = new Map<string, { likeness: string; round: number }>();
+  for (const { step } of items) {
+    const likeness = canaries.has(step.id) ? step.id : likenessOf(step);
+    const rounds = step.needs.map((need) => {
+      const other = places.get(need.step);
+      return other ? other.round + Number(other.likeness !== likeness) : 0;
+    });
+    places.set(step.id, { likeness, round: Math.max(0, ...rounds) });
+  }
+
+  const groups = [...groupBy(items, ({ step }) => JSON.stringify(places.get(step.id))).values()]
+    .flatMap((alike) => (alike.length < FEWEST_FOLDED ? alike.map((item) => [item]) : [alike]))
+    .flatMap(([first, ...rest]) => (first ? { first, items: [first, ...rest] } : []));
+  const foldOf = new Map(
+    groups.flatMap(({ first, items: all }) => all.map(({ step }) => [step.id, first.step.id])),
+  );
+  const roundOf = ({ first }: { first: Item }): number => places.get(first.step.id)?.round ?? 0;
+  return groups
+    .sort((a, b) => roundOf(a) - roundOf(b) || a.first.number - b.first.number)
+    .map((group) => {
+      const { id } = group.first.step;
+      const needed = group.items.flatMap(({ step }) => step.needs.map((need) => need.step));
+      const needs = new Set(needed.flatMap((step) => foldOf.get(step) ?? []));
+      needs.delete(id);
+      return { ...group, id, isCanary: canaries.has(id), needs: [...needs] };
+    });
+}
+
+/** One kind of step may attach or detach, so the verb of its summary counts too. */
+function likenessOf({ phase, account, kind, reversibility, summary }: Step): string {
+  return JSON.stringify([phase, account, kind, reversibility, summary.split(' ')[0]]);
+}
+
+/** The summary that the steps share, with … where they differ: `Move VXC … from edge to core`. */
+export function titleOf({ first, items }: Fold): string {
+  const all = items.map(({ step }) => new Set(step.summary.split(' ')));
+  return first.step.summary
+    .split(' ')
+    .map((word) => (all.every((words) => words.has(word)) ? word : '…'))
+    .filter((word, index, words) => word !== '…' || words[index - 1] !== '…')
+    .join(' ');
+}

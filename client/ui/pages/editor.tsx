@@ -1,0 +1,151 @@
+/** Writing a change: a new one, or a new request for one that has written nothing. */
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { Eye, FileText, Send } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { stringify } from 'yaml';
+import { planSchema } from '../../../model/plan.ts';
+import { validationSchema, type Validation } from '../../../model/validation.ts';
+import { call, changePath } from '../data/api.ts';
+import { postChange, useChange } from '../data/queries.ts';
+import { useSession } from '../data/session.ts';
+import { lackOfRole } from '../logic/permission.ts';
+import { count } from '../logic/words.ts';
+import { Empty, Failure, Loading } from '../parts/blank.tsx';
+import { Complaint } from '../parts/boxes.tsx';
+import { Field, Offers } from '../parts/controls.tsx';
+import { pageOf, useTitle } from '../parts/text.tsx';
+import { Preview } from '../plan/preview.tsx';
+import { Source } from './source.tsx';
+
+const TYPING_PAUSE_MS = 300;
+/** A session that ends, or a look at another page, must not cost anyone their text. */
+const DRAFT = 'netsaga-draft';
+
+export default function EditorPage({ id }: { id?: string }): ReactNode {
+  useTitle(id ? `Amend ${id}` : 'New change');
+  return (
+    <>
+      <div className="page-head">
+        <h1>{id ? `Amend ${id}` : 'New change'}</h1>
+      </div>
+      {id ? <Amendment id={id} /> : <Editor initial={sessionStorage.getItem(DRAFT) ?? ''} />}
+    </>
+  );
+}
+
+function Amendment({ id }: { id: string }): ReactNode {
+  const { data, error } = useChange(id);
+  if (!data) return error ? <Failure error={error} /> : <Loading />;
+  return <Editor amends={id} initial={stringify(data.request)} />;
+}
+
+function Editor({ amends, initial }: { amends?: string; initial: string }): ReactNode {
+  const { caller } = useSession();
+  const [, navigate] = useLocation();
+  const [text, setText] = useState(initial);
+  const [id, setId] = useState('');
+  const { validation, isCurrent, error } = useValidation(text);
+  const request = isCurrent ? validation?.request : undefined;
+
+  const planning = useMutation({
+    mutationFn: (asked: NonNullable<typeof request>) =>
+      call(planSchema, '/v1/plans', { body: { request: asked } }),
+  });
+  const submitting = useMutation({
+    mutationFn: () =>
+      amends
+        ? postChange(changePath(amends, 'amend'), { request })
+        : postChange('/v1/changes', { id: id.trim() || undefined, request }),
+    onSuccess: (change) => {
+      if (!amends) sessionStorage.removeItem(DRAFT);
+      navigate(pageOf(change.id));
+    },
+  });
+  const edit = (edited: string): void => {
+    setText(edited);
+    if (!amends) sessionStorage.setItem(DRAFT, edited);
+    planning.reset();
+    submitting.reset();
+  };
+
+  const problems = validation?.problems ?? [];
+  const flaw = (): string | undefined => {
+    if (text.trim() === '') return 'Write or open a change file first.';
+    if (problems.length > 0) return `Correct ${count(problems.length, 'mistake')} first.`;
+    return request ? undefined : 'The file has yet to be checked.';
+  };
+  const obstacle = lackOfRole(caller, 'submit') ?? flaw();
+  const blocked = planning.data?.blockers.length ? 'The plan has blockers, so it cannot run.' : undefined;
+
+  return (
+    <div className="workbench">
+      <div className="stack">
+        <Source text={text} onChange={edit} problems={problems} isValid={request !== undefined} />
+        {!amends && (
+          <Field label="Change id (optional: with one, submitting twice is harmless)">
+            <input value={id} maxLength={100} spellCheck={false} onChange={({ target }) => { setId(target.value); }} />
+          </Field>
+        )}
+        <Complaint error={error ?? submitting.error} />
+        <Offers
+          of={[
+            {
+              label: 'Preview the plan',
+              icon: Eye,
+              kind: planning.data ? undefined : 'primary',
+              obstacle,
+              isBusy: planning.isPending,
+              take: () => {
+                if (request) planning.mutate(request);
+              },
+            },
+            {
+              label: amends ? 'Amend the change' : 'Submit',
+              icon: Send,
+              kind: planning.data ? 'primary' : undefined,
+              obstacle: obstacle ?? blocked,
+              isBusy: submitting.isPending,
+              take: () => {
+                submitting.mutate();
+              },
+            },
+          ]}
+        />
+      </div>
+      <div className="stack">
+        <Complaint error={planning.error} />
+        {planning.data ? (
+          <Preview plan={planning.data} request={planning.variables} />
+        ) : planning.isPending ? (
+          <Loading />
+        ) : (
+          <Empty icon={FileText} title="The plan will appear here">
+            <p>A preview reads the live network and writes nothing to it.</p>
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The server reads the file, so that it is judged exactly as `netsaga validate` would judge it. */
+function useValidation(text: string): { validation?: Validation; isCurrent: boolean; error: Error | null } {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, TYPING_PAUSE_MS, text);
+    return () => {
+      clearTimeout(timer);
+    };
+  }, [text]);
+  const { data, error, isPlaceholderData } = useQuery({
+    queryKey: ['validation', settled],
+    queryFn: () => call(validationSchema, '/v1/validate', { body: { text: settled }, verbatim: true }),
+    enabled: settled.trim() !== '',
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.error ? 5000 : false),
+    gcTime: 0,
+  });
+  const validation = text.trim() === '' ? undefined : data;
+  return { validation, isCurrent: settled === text && !isPlaceholderData, error };
+}

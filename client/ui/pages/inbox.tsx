@@ -1,0 +1,201 @@
+import { ChevronLeft, ChevronRight, CircleCheck, Inbox as Tray, Plus, Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'wouter';
+import { groupBy } from '../../../model/format.ts';
+import { SECTIONS, type Inbox, type Section } from '../../../model/inbox.ts';
+import { STATES } from '../../../model/states.ts';
+import { isOutage } from '../data/api.ts';
+import { useInbox } from '../data/queries.ts';
+import { useSession } from '../data/session.ts';
+import { formatMoment } from '../logic/words.ts';
+import { Empty, Failure, Loading } from '../parts/blank.tsx';
+import { Badge, STATE_LOOKS } from '../parts/states.tsx';
+import { Distance, pageOf, useTitle } from '../parts/text.tsx';
+
+const FILTERS = ['q', 'section', 'state', 'by', 'page'] as const;
+type Filters = Partial<Record<(typeof FILTERS)[number], string>>;
+
+const NAMES: Record<Section, string> = {
+  mine: 'Needs you',
+  others: 'Waiting for others',
+  running: 'Running',
+  scheduled: 'Scheduled',
+  finished: 'Finished',
+};
+
+function searchOf(filters: Filters): string {
+  return new URLSearchParams(Object.entries(filters).filter(([, value]) => value)).toString();
+}
+
+export function InboxPage(): ReactNode {
+  const { caller } = useSession();
+  const [params, setParams] = useSearchParams();
+  const filters: Filters = Object.fromEntries(FILTERS.map((key) => [key, params.get(key) ?? '']));
+  const { data: inbox, error } = useInbox(searchOf(filters));
+  useTitle(inbox?.counts.mine ? `(${inbox.counts.mine}) Changes` : 'Changes');
+
+  const altered = (edit: Filters): string => searchOf({ ...filters, page: '', ...edit });
+  const hrefOf = (edit: Filters): string => `/?${altered(edit)}`;
+  const all = inbox && Object.values(inbox.counts).reduce((sum, number) => sum + number);
+  const tabs = [
+    { section: '', name: 'All', number: all },
+    ...SECTIONS.map((section) => ({ section, name: NAMES[section], number: inbox?.counts[section] })),
+  ];
+
+  return (
+    <>
+      <div className="page-head">
+        <h1>Changes</h1>
+        <Link href="/new" className="button primary">
+          <Plus aria-hidden />
+          New change
+        </Link>
+      </div>
+      <nav className="tabs" aria-label="Sections">
+        {tabs.map(({ section, name, number }) => (
+          <Link key={name} href={hrefOf({ section })} aria-current={filters.section === section ? 'page' : undefined}>
+            {name} <span className={`count ${section === 'mine' && number ? 'urgent' : ''}`}>{number?.toLocaleString('en') ?? '–'}</span>
+          </Link>
+        ))}
+      </nav>
+      <search className="filters">
+        <label className="search">
+          <Search aria-hidden />
+          <input
+            type="search"
+            aria-label="Search changes"
+            placeholder="Search by title, id, ticket or submitter"
+            maxLength={200}
+            value={filters.q}
+            onChange={({ target }) => {
+              setParams(altered({ q: target.value }), { replace: true });
+            }}
+          />
+        </label>
+        <select
+          aria-label="State"
+          value={filters.state}
+          onChange={({ target }) => {
+            setParams(altered({ state: target.value }));
+          }}
+        >
+          <option value="">Any state</option>
+          {STATES.map((state) => (
+            <option key={state} value={state}>
+              {STATE_LOOKS[state].label}
+            </option>
+          ))}
+        </select>
+        <select
+          aria-label="Submitter"
+          value={filters.by}
+          onChange={({ target }) => {
+            setParams(altered({ by: target.value }));
+          }}
+        >
+          <option value="">From anyone</option>
+          <option value={caller.name}>From me</option>
+          {filters.by && filters.by !== caller.name && <option value={filters.by}>From {filters.by}</option>}
+        </select>
+      </search>
+      {error && !(inbox && isOutage(error)) ? (
+        <Failure error={error} />
+      ) : !inbox ? (
+        <Loading />
+      ) : inbox.total === 0 ? (
+        <Nothing filters={filters} />
+      ) : (
+        <>
+          <Rows inbox={inbox} />
+          <Pager inbox={inbox} hrefOf={(page) => hrefOf({ page: page > 1 ? String(page) : '' })} />
+        </>
+      )}
+      {inbox?.endedSince && (
+        <p className="muted">
+          Changes that ended before {formatMoment(inbox.endedSince)} are not listed. Their links still work.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Rows({ inbox }: { inbox: Inbox }): ReactNode {
+  return [...groupBy(inbox.changes, ({ section }) => section)].map(([section, changes]) => (
+    <section key={section} className="shelf" aria-label={NAMES[section]}>
+      <h2>{NAMES[section]}</h2>
+      <ul className="card rows">
+        {changes.map(({ id, title, ticket, state, submittedBy, submittedAt, endedAt }) => (
+          <li key={id} className="row">
+            <div className="row-main">
+              <Link href={pageOf(id)}>{title}</Link>
+              <p className="meta">
+                <span className="mono">{id}</span>
+                {ticket && ticket !== id && <span>{ticket}</span>}
+                <span>{submittedBy}</span>
+              </p>
+            </div>
+            <Badge {...STATE_LOOKS[state]} />
+            <span className="row-time">
+              {endedAt ? 'ended' : 'submitted'} <Distance to={endedAt ?? submittedAt} />
+            </span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  ));
+}
+
+function Pager({ inbox, hrefOf }: { inbox: Inbox; hrefOf: (page: number) => string }): ReactNode {
+  const { page, limit, total } = inbox;
+  if (total <= limit) return null;
+  const toTop = (): void => {
+    scrollTo(0, 0);
+  };
+  return (
+    <nav className="pager" aria-label="Pages">
+      <span className="muted">
+        {(page - 1) * limit + 1}–{Math.min(page * limit, total)} of {total.toLocaleString('en')}
+      </span>
+      {page > 1 && (
+        <Link className="button" href={hrefOf(page - 1)} onClick={toTop}>
+          <ChevronLeft aria-hidden />
+          Previous
+        </Link>
+      )}
+      {page * limit < total && (
+        <Link className="button" href={hrefOf(page + 1)} onClick={toTop}>
+          Next
+          <ChevronRight aria-hidden />
+        </Link>
+      )}
+    </nav>
+  );
+}
+
+function Nothing({ filters }: { filters: Filters }): ReactNode {
+  const only = searchOf({ ...filters, page: '' });
+  if (only === '') {
+    return (
+      <Empty icon={Tray} title="No changes yet">
+        <p>Start from an example, read its plan, and submit it. Nothing is written until it is approved.</p>
+        <Link href="/new" className="button">
+          Write the first one
+        </Link>
+      </Empty>
+    );
+  }
+  if (only === 'section=mine') {
+    return (
+      <Empty icon={CircleCheck} title="Nothing needs you">
+        <p>Approvals, confirmations, manual steps and stopped changes will appear here.</p>
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Search} title="No change matches">
+      <Link href="/" className="button">
+        Clear the filters
+      </Link>
+    </Empty>
+  );
+}

@@ -1,0 +1,141 @@
+import { Hourglass, Lock, LockOpen, Snowflake } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Freeze, LockBoard } from '../../../model/locks.ts';
+import { useFreezeOrder, useLocks } from '../data/queries.ts';
+import { useSession } from '../data/session.ts';
+import { lackOfRole } from '../logic/permission.ts';
+import { count } from '../logic/words.ts';
+import { Empty, Failure, Loading } from '../parts/blank.tsx';
+import { Card } from '../parts/boxes.tsx';
+import { Offers, valueOf } from '../parts/controls.tsx';
+import { Dialog, type Question } from '../parts/dialog.tsx';
+import { Badge } from '../parts/states.tsx';
+import { ChangeLink, Distance, useTitle } from '../parts/text.tsx';
+
+type Order = 'freeze' | 'unfreeze';
+
+const QUESTIONS: Record<Order, Question> = {
+  freeze: {
+    title: 'Freeze every change?',
+    body: <p>Each change stops before its next step, until an admin lifts the freeze. Rollbacks go on.</p>,
+    button: 'Freeze',
+    comment: 'required',
+    isDangerous: true,
+  },
+  unfreeze: {
+    title: 'Lift the freeze?',
+    body: <p>Every change that the freeze holds goes on at once.</p>,
+    button: 'Lift the freeze',
+  },
+};
+
+export function LocksPage(): ReactNode {
+  useTitle('Locks and freeze');
+  const { data: board, error } = useLocks(2000);
+  return (
+    <>
+      <div className="page-head">
+        <h1>Locks and freeze</h1>
+      </div>
+      {board ? (
+        <>
+          <FreezeCard freeze={board.freeze} />
+          <Card title="Locks" note="First come, first served">
+            <Claims claims={board.claims} />
+          </Card>
+        </>
+      ) : error ? (
+        <Failure error={error} />
+      ) : (
+        <Loading />
+      )}
+    </>
+  );
+}
+
+function FreezeCard({ freeze }: { freeze?: Freeze }): ReactNode {
+  const { caller } = useSession();
+  const [asked, ask] = useState<Order>();
+  const order = freeze ? 'unfreeze' : 'freeze';
+  const offer = {
+    label: freeze ? 'Lift the freeze' : 'Freeze every change',
+    icon: Snowflake,
+    obstacle: lackOfRole(caller, order),
+    take: () => {
+      ask(order);
+    },
+  };
+  return (
+    <Card title="Freeze" note={freeze && <Badge label="In force" tone="info" icon={Snowflake} />}>
+      <div className="card-body split">
+        {freeze ? (
+          <p>
+            <strong>{freeze.by}</strong> froze every change <Distance to={freeze.since} />: <q>{freeze.reason}</q>
+          </p>
+        ) : (
+          <p className="muted">
+            Nobody has ordered a freeze. One holds every change at its next step, and never holds a rollback.
+          </p>
+        )}
+        <Offers of={[offer]} />
+      </div>
+      {asked && <FreezeDialog order={asked} onClose={() => { ask(undefined); }} />}
+    </Card>
+  );
+}
+
+function FreezeDialog({ order, onClose }: { order: Order; onClose: () => void }): ReactNode {
+  const sending = useFreezeOrder(order);
+  const send = (form: FormData): void => {
+    sending.mutate({ reason: valueOf(form, 'reason') }, { onSuccess: onClose });
+  };
+  return <Dialog {...QUESTIONS[order]} sending={sending} onSubmit={send} onClose={onClose} />;
+}
+
+function Claims({ claims }: Pick<LockBoard, 'claims'>): ReactNode {
+  if (claims.length === 0) {
+    return (
+      <Empty icon={LockOpen} title="Nothing is locked">
+        <p>A change locks what it will touch once it is approved, and holds that until it ends.</p>
+      </Empty>
+    );
+  }
+  return (
+    <ul className="rows">
+      {claims.map(({ change, keys, held, behind }) => (
+        <li key={change} className="claim">
+          <div className="split">
+            <p>
+              <strong>
+                <ChangeLink id={change} />
+              </strong>
+              {behind.map((id, index) => (
+                <span key={id}>
+                  {index === 0 ? ' is behind ' : ', '}
+                  <ChangeLink id={id} />
+                </span>
+              ))}
+            </p>
+            {behind.length > 0 ? (
+              <Badge label="Waiting" tone="warn" icon={Hourglass} />
+            ) : (
+              <Badge label="Holding" tone="neutral" icon={Lock} />
+            )}
+          </div>
+          <details>
+            <summary>
+              Holds {held.length} of {count(keys.length, 'resource')}
+            </summary>
+            <ul className="keys">
+              {keys.map((key) => (
+                <li key={key}>
+                  <code>{key}</code> {held.includes(key) ? 'held' : 'wanted'}
+                </li>
+              ))}
+            </ul>
+          </details>
+        </li>
+      ))}
+    </ul>
+  );
+}

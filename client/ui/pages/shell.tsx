@@ -1,0 +1,119 @@
+import { useMutation } from '@tanstack/react-query';
+import { ChevronDown, LogOut, Snowflake, WifiOff } from 'lucide-react';
+import { useEffect, useRef, useSyncExternalStore, type ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { isOutage } from '../data/api.ts';
+import { queries, useLocks } from '../data/queries.ts';
+import { signOut, useSession } from '../data/session.ts';
+import { formatClock } from '../logic/words.ts';
+import mark from '../mark.svg';
+import { Complaint, Notice } from '../parts/boxes.tsx';
+import { Menu } from '../parts/controls.tsx';
+import { Distance, Sentence } from '../parts/text.tsx';
+import { ThemeButton } from '../parts/theme.tsx';
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const { caller } = useSession();
+  const [path] = useLocation();
+  const leaving = useMutation({ mutationFn: signOut });
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(path);
+  useEffect(() => {
+    // As after a real page load, a keyboard or a screen reader starts from the top.
+    if (shown.current === path) return;
+    shown.current = path;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [path]);
+
+  const current = (is: boolean): 'page' | undefined => (is ? 'page' : undefined);
+  return (
+    <>
+      <header className="top">
+        <a className="skip" href="#main">
+          Skip to the content
+        </a>
+        <div className="top-bar">
+          <Link href="/" className="brand" aria-label="netsaga">
+            <img src={mark} alt="" width={26} height={26} />
+            <span>netsaga</span>
+          </Link>
+          <nav aria-label="Main">
+            <Link href="/" aria-current={current(path === '/' || path.startsWith('/changes/'))}>
+              Changes
+            </Link>
+            <Link href="/locks" aria-current={current(path === '/locks')}>
+              Locks<span className="wide-only"> and freeze</span>
+            </Link>
+          </nav>
+          <ThemeButton />
+          <Menu
+            className="button quiet who"
+            heading={
+              <>
+                <strong>{caller.name}</strong>
+                <small>{caller.roles.join(', ') || 'No role'}</small>
+              </>
+            }
+            offers={[{ label: 'Sign out', icon: LogOut, take: () => { leaving.mutate(); } }]}
+          >
+            <span className="avatar" aria-hidden>
+              {caller.name.replace(/^oidc:/, '').charAt(0)}
+            </span>
+            <span className="who-name">{caller.name}</span>
+            <ChevronDown aria-hidden />
+          </Menu>
+        </div>
+        <Outage />
+      </header>
+      <main id="main" ref={main} className="page" tabIndex={-1} key={path}>
+        <Complaint error={leaving.error} />
+        {path !== '/locks' && <Freeze />}
+        {children}
+      </main>
+    </>
+  );
+}
+
+const cache = queries.getQueryCache();
+
+function subscribe(notify: () => void): () => void {
+  // The cache also speaks while another component is being drawn.
+  return cache.subscribe(() => {
+    queueMicrotask(notify);
+  });
+}
+
+/** Of the readings on screen that have stopped arriving, the one that arrived last. */
+function stalled(): { error: Error | null; dataUpdatedAt: number } | undefined {
+  return cache
+    .findAll({ type: 'active' })
+    .filter(({ meta, state }) => meta?.isLive && state.data && isOutage(state.error))
+    .map(({ state }) => state)
+    .sort((a, b) => b.dataUpdatedAt - a.dataUpdatedAt)[0];
+}
+
+function Outage(): ReactNode {
+  const state = useSyncExternalStore(subscribe, stalled);
+  if (!state?.error) return null;
+  return (
+    <div className="outage" role="alert">
+      <WifiOff aria-hidden />
+      <p>
+        <strong>Not live.</strong> <Sentence>{state.error.message}</Sentence> This page is as it was
+        at {formatClock(state.dataUpdatedAt)}, and will catch up by itself.
+      </p>
+    </div>
+  );
+}
+
+function Freeze(): ReactNode {
+  const freeze = useLocks(5000).data?.freeze;
+  if (!freeze) return null;
+  return (
+    <Notice tone="info" icon={Snowflake} role="status">
+      <strong>Every change is frozen.</strong> {freeze.by}, <Distance to={freeze.since} />:{' '}
+      <q>{freeze.reason}</q> <Link href="/locks">See the freeze</Link>
+    </Notice>
+  );
+}

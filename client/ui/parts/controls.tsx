@@ -1,0 +1,119 @@
+import { Info, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { useId, useRef, type ReactNode } from 'react';
+import { Sentence } from './text.tsx';
+
+export interface Offer {
+  label: string;
+  icon?: LucideIcon;
+  kind?: 'primary' | 'danger';
+  /** Why it cannot be taken. */
+  obstacle?: string;
+  isBusy?: boolean;
+  take: () => void;
+}
+
+/** A button that is off stays in the tab order, with its reason in plain sight. */
+export function Offers({ of }: { of: Offer[] }): ReactNode {
+  const id = useId();
+  const obstacles = [...new Set(of.flatMap(({ obstacle }) => obstacle ?? []))];
+  return (
+    <div className="offers">
+      <div className="buttons">
+        {of.map(({ label, icon: Icon, kind = '', obstacle, isBusy, take }) => (
+          <button
+            key={label}
+            type="button"
+            className={`button ${kind}`}
+            aria-disabled={obstacle !== undefined || isBusy}
+            aria-describedby={obstacle && `${id}-${obstacles.indexOf(obstacle)}`}
+            onClick={obstacle || isBusy ? undefined : take}
+          >
+            {isBusy ? <LoaderCircle className="spin" aria-hidden /> : Icon && <Icon aria-hidden />}
+            {label}
+          </button>
+        ))}
+      </div>
+      {obstacles.map((obstacle, index) => (
+        <p key={obstacle} id={`${id}-${index}`} className="obstacle">
+          <Info aria-hidden />
+          <span>
+            <Sentence>{obstacle}</Sentence>
+          </span>
+        </p>
+      ))}
+    </div>
+  );
+}
+
+interface MenuProps {
+  /** The button's contents. */
+  children: ReactNode;
+  className?: string;
+  heading?: ReactNode;
+  offers: Offer[];
+}
+
+/** The browser's own popover, which Escape and a click elsewhere both close. */
+export function Menu({ children, className = 'button', heading, offers }: MenuProps): ReactNode {
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+  const place = (button: HTMLElement): void => {
+    const { bottom, right } = button.getBoundingClientRect();
+    list.current?.style.setProperty('--top', `${bottom + 6}px`);
+    list.current?.style.setProperty('--edge-x', `${right}px`);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        className={className}
+        popoverTarget={id}
+        onClick={({ currentTarget }) => {
+          place(currentTarget);
+        }}
+      >
+        {children}
+      </button>
+      <div ref={list} id={id} popover="auto" className="menu">
+        {heading && <div className="menu-heading">{heading}</div>}
+        {offers.map(({ label, icon: Icon, obstacle, take }) => (
+          <button
+            key={label}
+            type="button"
+            aria-disabled={obstacle !== undefined}
+            onClick={() => {
+              if (obstacle) return;
+              list.current?.hidePopover();
+              take();
+            }}
+          >
+            {Icon && <Icon aria-hidden />}
+            <span>
+              {label}{' '}
+              {obstacle && (
+                <small>
+                  <Sentence>{obstacle}</Sentence>
+                </small>
+              )}
+            </span>
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function Field({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <label className="field">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+/** The text of a form's field, or undefined if it was left blank. */
+export function valueOf(form: FormData, name: string): string | undefined {
+  const value = form.get(name);
+  return (typeof value === 'string' && value.trim()) || undefined;
+}

@@ -1,0 +1,88 @@
+import { LoaderCircle, TriangleAlert } from 'lucide-react';
+import { useEffect, useId, useRef, useState, type ReactNode } from 'react';
+import { Complaint, Notice } from './boxes.tsx';
+import { Field } from './controls.tsx';
+import { Sentence } from './text.tsx';
+
+export interface Question {
+  title: string;
+  /** What will happen, and any fields of its own. */
+  body: ReactNode;
+  button: string;
+  isDangerous?: boolean;
+  /** Must be typed before the button works. */
+  name?: string;
+  comment?: 'optional' | 'required';
+}
+
+interface DialogProps extends Question {
+  /** Why it can no longer be answered. */
+  obstacle?: string;
+  sending: { isPending: boolean; error: Error | null };
+  onSubmit: (form: FormData) => void;
+  onClose: () => void;
+}
+
+/** The browser's own modal dialog, which keeps the focus in and gives it back. */
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, body, button, isDangerous, name, comment, sending, onSubmit, onClose } = props;
+  const id = useId();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [typed, setTyped] = useState('');
+  useEffect(() => {
+    dialog.current?.showModal();
+  }, []);
+  // Its own command alters the change a moment before the answer closes it.
+  const obstacle = sending.isPending ? undefined : props.obstacle;
+  const isOff = sending.isPending || !!obstacle || (name !== undefined && typed.trim() !== name);
+
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isOff) onSubmit(new FormData(event.currentTarget));
+        }}
+      >
+        <div className="dialog-body">
+          <h2 id={id}>{title}</h2>
+          {body}
+          {name !== undefined && (
+            <Field label={<>Type <code>{name}</code> to go ahead</>}>
+              <input
+                value={typed}
+                onChange={({ target }) => {
+                  setTyped(target.value);
+                }}
+                autoComplete="off"
+                autoCapitalize="off"
+                spellCheck={false}
+              />
+            </Field>
+          )}
+          {comment && (
+            <Field label={comment === 'required' ? 'Reason, for the record' : 'Comment (optional)'}>
+              <textarea name="reason" rows={2} maxLength={2000} required={comment === 'required'} />
+            </Field>
+          )}
+          {obstacle ? (
+            <Notice tone="warn" icon={TriangleAlert} role="alert">
+              <Sentence>{obstacle}</Sentence>
+            </Notice>
+          ) : (
+            <Complaint error={sending.error} />
+          )}
+        </div>
+        <div className="dialog-foot">
+          <button type="button" className="button" onClick={() => dialog.current?.close()}>
+            Close
+          </button>
+          <button className={`button ${isDangerous ? 'danger solid' : 'primary'}`} aria-disabled={isOff}>
+            {sending.isPending && <LoaderCircle className="spin" aria-hidden />}
+            {button}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,48 @@
+import { useEffect, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useNow } from '../data/clock.ts';
+import { formatDistance, formatMoment } from '../logic/words.ts';
+
+/** One of the server's sentences, which put `commands` in backticks. */
+export function Sentence({ children }: { children: string }): ReactNode {
+  return children
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
+}
+
+export function Sentences({ of }: { of: string[] }): ReactNode {
+  return (
+    <ul className="bullets">
+      {of.map((sentence, index) => (
+        <li key={index}>
+          <Sentence>{sentence}</Sentence>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** `5m ago`, with the time itself on hover. */
+export function Distance({ to }: { to: string | number }): ReactNode {
+  const now = useNow(10_000);
+  const date = new Date(to);
+  return (
+    <time dateTime={date.toISOString()} title={formatMoment(to)}>
+      {formatDistance(date.getTime(), now)}
+    </time>
+  );
+}
+
+export function pageOf(id: string): string {
+  return `/changes/${encodeURIComponent(id)}`;
+}
+
+export function ChangeLink({ id }: { id: string }): ReactNode {
+  return <Link href={pageOf(id)}>{id}</Link>;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · netsaga`;
+  }, [title]);
+}

@@ -1,0 +1,86 @@
+/** What a plan will touch and cost, at a glance. */
+import type { ReactNode } from 'react';
+import { durationOf } from '../../../model/estimate.ts';
+import { formatPrice, groupBy } from '../../../model/format.ts';
+import type { Plan } from '../../../model/plan.ts';
+import { formatSpan, total } from '../../../model/report/facts.ts';
+import type { Cost } from '../../../model/step.ts';
+import { count } from '../logic/words.ts';
+
+const MOST_NAMES = 2;
+
+type Tile = [name: string, value: string, ...notes: string[]];
+
+export function Impact({ plan }: { plan: Plan }): ReactNode {
+  if (plan.steps.length === 0) return null;
+  const costs = groupBy(plan.steps.flatMap((step) => step.costs ?? []), ({ kind }) => kind);
+  const tiles = [
+    services(plan),
+    interruption(plan),
+    monthly(costs.get('monthly')),
+    fees(costs.get('fee'), costs.get('rollback')),
+  ];
+  return (
+    <section className="card impact" aria-label="Impact">
+      <dl>
+        {tiles.map(([name, value, ...notes]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd className="figure">{value}</dd>
+            {notes.map((note) => (
+              <dd key={note}>{note}</dd>
+            ))}
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function some(names: string[], most = MOST_NAMES): string {
+  const rest = names.length - most;
+  return rest > 1 ? `${names.slice(0, most).join(', ')} and ${rest} more` : names.join(', ');
+}
+
+function services({ steps }: Plan): Tile {
+  const names = new Map(steps.flatMap(({ service }) => (service ? [[service.id, service.name]] : [])));
+  if (names.size > 0) return ['Services touched', String(names.size), some([...names.values()])];
+  const touching = steps.filter(({ traffic }) => traffic).length;
+  const accounts = [...new Set(steps.flatMap(({ account }) => account || []))];
+  const where = accounts.length > 0 ? [`In ${some(accounts)}`] : [];
+  return ['Steps that touch traffic', `${touching} of ${steps.length}`, ...where];
+}
+
+function interruption({ steps, timing, estimate }: Plan): Tile {
+  const name = 'Expected interruption';
+  const whole = estimate ? [`The whole cutover takes up to ${formatSpan(estimate.cutoverMs)}`] : [];
+  const touching = steps.filter(({ traffic }) => traffic);
+  if (touching.length === 0) {
+    // Nobody can say what a person's own step does to traffic.
+    const isByHand = steps.some(({ action, phase }) => action === 'manual' && phase === 'cutover');
+    return [name, isByHand ? 'Not known' : 'None planned', ...whole];
+  }
+  if (!touching.every(({ service }) => service)) {
+    return [name, count(touching.length, 'step'), 'Each says below what it does to traffic', ...whole];
+  }
+  const longest = Math.max(...touching.map((step) => durationOf(step, timing)));
+  return [name, `Up to ${formatSpan(longest)} each`, ...whole];
+}
+
+/** Monthly prices are never added up, since one may replace another. */
+function monthly(costs: Cost[] = []): Tile {
+  const name = 'Monthly cost';
+  const kinds = [...groupBy(costs, ({ label, price }) => `${label} ${formatPrice(price)}`).values()];
+  const [first, ...others] = kinds.flatMap(([cost, ...alike]) => {
+    const times = alike.length > 0 ? `${alike.length + 1} × ` : '';
+    return cost ? { label: cost.label, price: times + formatPrice(cost.price) } : [];
+  });
+  if (!first) return [name, 'None listed'];
+  return [name, first.price, first.label, ...others.map(({ label, price }) => `${label}: ${price}`)];
+}
+
+function fees(once: Cost[] = [], undoing: Cost[] = []): Tile {
+  const labels = [...new Set(once.map(({ label }) => label))];
+  const back = undoing.length > 0 ? [`A rollback may cost ${total(undoing)}`] : [];
+  return ['Fees', once.length > 0 ? total(once) : 'None listed', ...labels, ...back];
+}

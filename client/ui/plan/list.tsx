@@ -1,0 +1,93 @@
+import { ChevronRight } from 'lucide-react';
+import { Fragment, useState, type ReactNode } from 'react';
+import type { Plan } from '../../../model/plan.ts';
+import { titleOf, type Fold } from '../logic/fold.ts';
+import { statusOfAll, tally, type Item } from '../logic/items.ts';
+import { Glyph, STATUS_LOOKS } from '../parts/states.tsx';
+import { Sentence } from '../parts/text.tsx';
+import { NoReturn } from './graph.tsx';
+import { StepDetails, Tags, useFilledIn } from './step.tsx';
+
+export function StepList({ folds, plan }: { folds: Fold[]; plan: Plan }): ReactNode {
+  const noReturn = folds.find(({ items }) => items.some(({ step }) => step.id === plan.pointOfNoReturn));
+  // Whatever can be undone and comes first in the plan stays above the line.
+  const isAbove = ({ first }: Fold): boolean => first.number < (noReturn?.first.number ?? Infinity);
+  const ordered = folds.some(({ items }) => items.length > 1)
+    ? [...folds.filter(isAbove), ...folds.filter((fold) => !isAbove(fold))]
+    : folds.toSorted((a, b) => a.first.number - b.first.number);
+  const firstBelow = ordered.find((fold) => !isAbove(fold));
+  return (
+    <ol className="steps">
+      {ordered.map((fold) => (
+        <Fragment key={fold.id}>
+          {fold === firstBelow && (
+            <li className="no-return-row">
+              <NoReturn plan={plan} />
+            </li>
+          )}
+          <FoldRow fold={fold} />
+        </Fragment>
+      ))}
+    </ol>
+  );
+}
+
+export function FoldRow({ fold, startsOpen }: { fold: Fold; startsOpen?: boolean }): ReactNode {
+  const { first, items, isCanary } = fold;
+  const [isOpen, setOpen] = useState(startsOpen ?? false);
+  if (items.length === 1) return <StepRow item={first} isCanary={isCanary} startsOpen={startsOpen} />;
+
+  // A step in trouble is never folded away.
+  const shown = isOpen ? items : items.filter(({ progress }) => STATUS_LOOKS[progress.status].tone === 'bad');
+  const counts = tally(items).map(([status, number]) => `${number} ${STATUS_LOOKS[status].label.toLowerCase()}`);
+  return (
+    <li>
+      <button type="button" className="step" aria-expanded={isOpen} onClick={() => { setOpen(!isOpen); }}>
+        <Glyph {...STATUS_LOOKS[statusOfAll(items)]} />
+        <span className="step-text">
+          <strong className="step-many">{items.length} steps</strong> {titleOf(fold)} <Tags step={first.step} />
+        </span>
+        <span className="step-status">{counts.join(', ')}</span>
+        <ChevronRight className="chevron" aria-hidden />
+      </button>
+      {shown.length > 0 && (
+        <ol className="steps folded">
+          {shown.map((item) => (
+            <StepRow key={item.step.id} item={item} />
+          ))}
+        </ol>
+      )}
+    </li>
+  );
+}
+
+interface RowProps {
+  item: Item;
+  isCanary?: boolean;
+  startsOpen?: boolean;
+}
+
+function StepRow({ item, isCanary, startsOpen = false }: RowProps): ReactNode {
+  const { step, progress, number } = item;
+  const [isOpen, setOpen] = useState(startsOpen);
+  const filledIn = useFilledIn();
+  const look = STATUS_LOOKS[progress.status];
+  return (
+    <li>
+      <button type="button" className="step" aria-expanded={isOpen} onClick={() => { setOpen(!isOpen); }}>
+        <Glyph {...look} />
+        <span className="step-text">
+          <span className="step-number">{number}</span> {step.summary} <Tags step={step} isCanary={isCanary} />
+          {progress.note && (
+            <small className={look.tone}>
+              <Sentence>{filledIn(progress.note)}</Sentence>
+            </small>
+          )}
+        </span>
+        <span className="step-status">{look.label}</span>
+        <ChevronRight className="chevron" aria-hidden />
+      </button>
+      {isOpen && <StepDetails item={item} />}
+    </li>
+  );
+}

@@ -1,0 +1,93 @@
+import { CircleCheck, List, Workflow } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useSearchParams } from 'wouter';
+import { groupBy } from '../../../model/format.ts';
+import { PHASES, type Phase } from '../../../model/phase.ts';
+import type { Plan } from '../../../model/plan.ts';
+import { foldSteps } from '../logic/fold.ts';
+import { isBehind, type Item } from '../logic/items.ts';
+import { count } from '../logic/words.ts';
+import { Empty } from '../parts/blank.tsx';
+import { Card } from '../parts/boxes.tsx';
+import { Graph } from './graph.tsx';
+import { FoldRow, StepList } from './list.tsx';
+import { ItemsContext } from './step.tsx';
+
+const HEADINGS: Record<Phase, [name: string, meaning: string]> = {
+  prepare: ['Prepare', 'Touches no traffic'],
+  cutover: ['Cutover', 'Touches traffic'],
+  cleanup: ['Cleanup', 'Retires what is no longer used'],
+};
+
+const VIEWS = [
+  { view: 'graph', label: 'Graph', Icon: Workflow },
+  { view: 'list', label: 'List', Icon: List },
+];
+
+export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactNode {
+  const [params, setParams] = useSearchParams();
+  const shown = params.get('view') ?? (matchMedia('(width < 720px)').matches ? 'list' : 'graph');
+  const [selected, select] = useState<string>();
+  const byId = useMemo(() => new Map(items.map((item) => [item.step.id, item])), [items]);
+  const phases = useMemo(() => groupBy(foldSteps(items), ({ first }) => first.step.phase), [items]);
+
+  if (items.length === 0) {
+    return (
+      <Card title="Plan">
+        <Empty icon={CircleCheck} title="Nothing to do">
+          <p>The network is already as asked.</p>
+        </Empty>
+      </Card>
+    );
+  }
+  const toggle = (
+    <div className="segments" role="group" aria-label="View of the plan">
+      {VIEWS.map(({ view, label, Icon }) => (
+        <button key={view} type="button" aria-pressed={shown === view} onClick={() => { setParams({ view }, { replace: true }); }}>
+          <Icon aria-hidden />
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+  const note = (
+    <>
+      {count(items.length, 'step')}, digest <code>{plan.digest}</code>
+    </>
+  );
+  return (
+    <Card title="Plan" note={note} tools={toggle}>
+      <ItemsContext value={byId}>
+        {PHASES.map((phase) => {
+          const folds = phases.get(phase);
+          if (!folds) return null;
+          const own = folds.flatMap((fold) => fold.items);
+          const open = folds.find(({ id }) => id === selected);
+          return (
+            <div key={phase} className="phase">
+              <div className="phase-head">
+                <h3>{HEADINGS[phase][0]}</h3>
+                <span>{HEADINGS[phase][1]}</span>
+                <span className="phase-count">
+                  {own.filter(isBehind).length} of {own.length} done
+                </span>
+              </div>
+              {shown === 'list' ? (
+                <StepList folds={folds} plan={plan} />
+              ) : (
+                <>
+                  <Graph folds={folds} plan={plan} selected={selected} onSelect={select} />
+                  {open && (
+                    <ol className="steps picked" key={open.id}>
+                      <FoldRow fold={open} startsOpen />
+                    </ol>
+                  )}
+                </>
+              )}
+            </div>
+          );
+        })}
+      </ItemsContext>
+    </Card>
+  );
+}

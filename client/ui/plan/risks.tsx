@@ -1,0 +1,85 @@
+/** What could go wrong, worst first, and how a plan differs from an earlier one. */
+import { Archive, Ban, Info, OctagonAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { groupBy } from '../../../model/format.ts';
+import type { Difference, Plan } from '../../../model/plan.ts';
+import { isBehind, type Item } from '../logic/items.ts';
+import { Card } from '../parts/boxes.tsx';
+import { Glyph, type Tone } from '../parts/states.tsx';
+import { Sentence } from '../parts/text.tsx';
+
+const SHOWN_AT_FIRST = 8;
+
+interface Risk {
+  tone: Tone;
+  icon: LucideIcon;
+  lead: string;
+  text: string;
+}
+
+function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
+  const risk = (tone: Tone, icon: LucideIcon, lead: string) => (text: string): Risk => ({ tone, icon, lead, text });
+  const noted = (level: string): string[] => notes.filter((note) => note.level === level).map(({ text }) => text);
+  const final = items.filter((item) => item.step.reversibility === 'irreversible' && !isBehind(item));
+  const kept = groupBy(items.filter(({ step }) => step.mayKeep), ({ step }) => step.mayKeep);
+  return [
+    ...blockers.map(({ problem, advice = '' }) => `${problem} ${advice}`).map(risk('bad', Ban, 'Blocker')),
+    ...final.map(({ step }) => `${step.summary}.`).map(risk('bad', OctagonAlert, 'Cannot be undone')),
+    ...noted('warning').map(risk('warn', TriangleAlert, 'Warning')),
+    ...[...kept]
+      .map(([when = '', alike]) => `${alike.map(({ step }) => step.summary).join('; ')}. ${when}`)
+      .map(risk('neutral', Archive, 'A rollback may keep')),
+    ...noted('info').map(risk('neutral', Info, 'Note')),
+  ];
+}
+
+export function Risks({ plan, items }: { plan: Plan; items: Item[] }): ReactNode {
+  const [isWhole, showWhole] = useState(false);
+  const risks = risksOf(plan, items);
+  if (risks.length === 0) return null;
+  const hidden = isWhole ? [] : risks.slice(SHOWN_AT_FIRST);
+  const leads = [...groupBy(hidden, ({ lead }) => lead)].map(([lead, { length }]) => `${lead}: ${length}`);
+  return (
+    <Card title={plan.blockers.length > 0 ? 'Why this plan cannot run' : 'What to know first'}>
+      <ul className="risks">
+        {risks.slice(0, risks.length - hidden.length).map(({ tone, icon, lead, text }, index) => (
+          <li key={index}>
+            <span className={`risk-lead ${tone}`}>
+              <Glyph icon={icon} tone={tone} />
+              {lead}
+            </span>
+            <p>
+              <Sentence>{text}</Sentence>
+            </p>
+          </li>
+        ))}
+      </ul>
+      {hidden.length > 0 && (
+        <button type="button" className="more" onClick={() => { showWhole(true); }}>
+          Show {hidden.length} more ({leads.join(', ')})
+        </button>
+      )}
+    </Card>
+  );
+}
+
+export function DifferenceList({ added, removed, changed }: Difference): ReactNode {
+  const rows = [
+    ...added.map((text) => ({ tone: 'good', word: '+ Added', text, was: undefined })),
+    ...removed.map((text) => ({ tone: 'bad', word: '− Removed', text, was: undefined })),
+    ...changed.map(({ was, now }) => ({ tone: 'warn', word: '~ Changed', text: now, was })),
+  ];
+  return (
+    <ul className="difference" aria-label="Difference">
+      {rows.map(({ tone, word, text, was }, index) => (
+        <li key={index} className={tone}>
+          <strong>{word}</strong>
+          <p>
+            {text}
+            {was !== undefined && <small>{was === text ? 'Its details differ.' : `Was: ${was}`}</small>}
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}

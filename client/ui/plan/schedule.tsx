@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import type { Change } from '../../../model/change.ts';
+import { formatDuration } from '../../../model/duration.ts';
+import type { Plan } from '../../../model/plan.ts';
+import { formatSpan } from '../../../model/report/facts.ts';
+import { formatMoment, viewerZone } from '../logic/words.ts';
+import { Card } from '../parts/boxes.tsx';
+import { Distance } from '../parts/text.tsx';
+
+/** The zone that the window was written in: by its name, or by the offset that it gave. */
+export function zoneOf({ window }: Change['request']): string {
+  const [, hours, minutes = '00'] = /T.*([+-]\d\d):?(\d\d)?$/.exec(window?.start ?? '') ?? [];
+  return window?.timezone ?? (hours ? `${hours}:${minutes}` : 'UTC');
+}
+
+export function Schedule({ plan, request }: { plan: Plan; request: Change['request'] }): ReactNode {
+  const { window, lastSafeStart, estimate, confirmWithinMs, soakMs, rules } = plan;
+  const zone = zoneOf(request);
+  const moment = (name: string, time: number): ReactNode => (
+    <div>
+      <dt>
+        {name} <Distance to={time} />
+      </dt>
+      <dd>
+        {formatMoment(time)} <small>yours</small>
+      </dd>
+      {formatMoment(time, zone) !== formatMoment(time) && (
+        <dd className="muted">
+          {formatMoment(time, zone)} <small>{zone.split('/').at(-1)?.replaceAll('_', ' ')}</small>
+        </dd>
+      )}
+    </div>
+  );
+  const fact = (name: string, value: string): ReactNode => (
+    <div key={name}>
+      <dt>{name}</dt>
+      <dd>{value}</dd>
+    </div>
+  );
+  return (
+    <Card title="Timing" note={window && `You are in ${viewerZone()}`}>
+      <dl className="card-body facts">
+        {window ? moment('Window opens', window.opensAt) : fact('Window', 'None: it starts once it is approved')}
+        {lastSafeStart !== undefined && moment('Last safe start', lastSafeStart)}
+        {window && moment('Window closes', window.closesAt)}
+        {estimate && fact('Cutover, and the way back', `Up to ${formatSpan(estimate.cutoverMs)}, and ${formatSpan(estimate.rollbackMs)}`)}
+        {confirmWithinMs !== undefined && fact('Confirm within', `${formatDuration(confirmWithinMs)}, or the cutover undoes itself`)}
+        {soakMs !== undefined && fact('Soak', `${formatDuration(soakMs)}, then cleanup goes ahead unasked`)}
+        {rules?.freezes
+          .filter(({ opensAt, closesAt }) => window && opensAt < window.closesAt && closesAt > window.opensAt)
+          .map(({ name, opensAt, closesAt }) => fact(`Freeze: ${name}`, `${formatMoment(opensAt)} to ${formatMoment(closesAt)}`))}
+        {fact('If a step fails', request.onFailure === 'hold' ? 'It stops and asks' : 'It rolls back, while it safely can')}
+      </dl>
+    </Card>
+  );
+}

@@ -1,0 +1,134 @@
+/** One step in full: its before and after, and why it waits. */
+import { Bird, Eye, Hand, OctagonAlert, ShoppingCart, Zap, type LucideIcon } from 'lucide-react';
+import { createContext, use, type ReactNode } from 'react';
+import { formatPrice, formatRanges, groupBy } from '../../../model/format.ts';
+import { canonical, isObject, type Json } from '../../../model/json.ts';
+import { inText, isReference } from '../../../model/references.ts';
+import { COST_NAMES } from '../../../model/report/facts.ts';
+import type { Step } from '../../../model/step.ts';
+import { isBehind, type Item } from '../logic/items.ts';
+import { formatMoment } from '../logic/words.ts';
+import type { Tone } from '../parts/states.tsx';
+
+/** The plan's steps by id, for one step to speak of another. */
+export const ItemsContext = createContext(new Map<string, Item>());
+
+/** Puts a step's number where a text has its id. */
+export function useFilledIn(): (text: string) => string {
+  const items = use(ItemsContext);
+  return (text) =>
+    text.replace(/<(\w+) from step ([^>]+)>/g, (_all, output: string, id: string) => `(the ${output} from step ${items.get(id)?.number ?? id})`);
+}
+
+interface TagsProps {
+  step: Step;
+  isCanary?: boolean;
+  /** Shapes only, with their words for a screen reader and on hover. */
+  isBrief?: boolean;
+}
+
+export function Tags({ step, isCanary, isBrief }: TagsProps): ReactNode {
+  const tags: [applies: unknown, label: string, Tone, LucideIcon][] = [
+    [step.reversibility === 'irreversible', 'Irreversible', 'bad', OctagonAlert],
+    [step.traffic, 'Traffic', 'warn', Zap],
+    [isCanary, 'Canary', 'neutral', Bird],
+    [step.action === 'purchase', 'Purchase', 'neutral', ShoppingCart],
+    [step.action === 'gate', 'Only reads', 'neutral', Eye],
+    [step.action === 'manual', 'By hand', 'neutral', Hand],
+  ];
+  return (
+    <span className="tags">
+      {tags
+        .filter(([applies]) => applies)
+        .map(([, label, tone, Icon]) => (
+          <span key={label} className={`tag ${tone}`} title={isBrief ? label : undefined}>
+            <Icon aria-hidden />
+            <span className={isBrief ? 'unseen' : undefined}> {label}</span>
+          </span>
+        ))}
+    </span>
+  );
+}
+
+export function StepDetails({ item: { step, progress, outputs } }: { item: Item }): ReactNode {
+  const items = use(ItemsContext);
+  const filledIn = useFilledIn();
+  const waits = [...groupBy(step.needs, ({ why }) => why)].map(([why, needs]) => {
+    const others = needs.flatMap((need) => items.get(need.step) ?? []);
+    const numbers = formatRanges(others.map(({ number }) => number));
+    const left = others.filter((other) => !isBehind(other)).length;
+    const state = progress.status === 'pending' && left > 0 ? ' (not done yet)' : '';
+    return `${others.length > 1 ? 'Steps' : 'Step'} ${numbers}${state}: ${why}`;
+  });
+  const facts: [name: string, ...values: (string | undefined)[]][] = [
+    ['Waits for', ...waits, step.waitsFor],
+    ['Traffic', step.traffic],
+    ['Cost', ...(step.costs ?? []).map(({ kind, label, price }) => `${label}: ${formatPrice(price)} (${COST_NAMES[kind]})`)],
+    ['To do it', step.instructions?.do],
+    ['To undo it', step.instructions?.undo],
+    ['A rollback', WAYS_BACK[step.reversibility], step.mayKeep],
+    ['Produced', ...Object.entries(outputs ?? {}).map(([name, value]) => `${name}: ${inText(value ?? null)}`)],
+    ['Kind', step.account ? `${step.kind}, in the account ${step.account}` : step.kind],
+    ['Last update', progress.updatedAt && formatMoment(progress.updatedAt, undefined, true)],
+  ];
+  return (
+    <div className="step-details">
+      {step.action !== 'milestone' && step.action !== 'manual' && <Values step={step} />}
+      <dl>
+        {facts
+          .filter(([, ...values]) => values.some(Boolean))
+          .map(([name, ...values]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              {values.map((value, index) => value && <dd key={index}>{filledIn(value)}</dd>)}
+            </div>
+          ))}
+      </dl>
+    </div>
+  );
+}
+
+const WAYS_BACK: Record<Step['reversibility'], string | undefined> = {
+  reversible: undefined,
+  costly: 'It can be undone, at a cost.',
+  irreversible: 'It cannot be undone.',
+};
+
+/** A value's parts by their paths, so that two values can be laid side by side. */
+function partsOf(value: Json | undefined, path = ''): [string, Json][] {
+  if (value === undefined || (value === null && path === '')) return [];
+  if (!isObject(value) || isReference(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, part]) => partsOf(part, path ? `${path}.${key}` : key));
+}
+
+function Values({ step }: { step: Step }): ReactNode {
+  const filledIn = useFilledIn();
+  const [before, after] = [new Map(partsOf(step.before)), new Map(partsOf(step.after))];
+  const paths = [...new Set([...after.keys(), ...before.keys()])];
+  if (paths.length === 0) return null;
+  const show = (value?: Json): string => (value === undefined || value === null ? '—' : filledIn(inText(value)));
+  return (
+    <table className="values">
+      <thead>
+        <tr>
+          <th scope="col">Field</th>
+          <th scope="col">Before</th>
+          <th scope="col">After</th>
+        </tr>
+      </thead>
+      <tbody>
+        {paths.map((path) => {
+          const [was, wanted] = [before.get(path), after.get(path)];
+          const isSame = canonical(was ?? null) === canonical(wanted ?? null);
+          return (
+            <tr key={path}>
+              <th scope="row">{path || 'value'}</th>
+              <td>{isSame || was === undefined ? show(was) : <del>{show(was)}</del>}</td>
+              <td>{isSame || wanted === undefined ? show(wanted) : <ins>{show(wanted)}</ins>}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
