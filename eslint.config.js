@@ -72,7 +72,10 @@ export default defineConfig(
   boundary(
     ['client/ui/**/*.{ts,tsx}'],
     never('^(node:|undici|@temporalio/)', 'The UI runs in a browser.'),
-    never(outside('activities', 'workflows', 'worker', 'simulator', 'api', 'providers'), 'The UI speaks to the HTTP API, and knows no vendor.'),
+    never(
+      outside('activities', 'workflows', 'worker', 'simulator', 'api', 'providers'),
+      'The UI speaks to the HTTP API, and knows no vendor.',
+    ),
   ),
   boundary(
     ['client/sdk/**/*.ts', 'client/cli/**/*.ts'],

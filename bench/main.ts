@@ -6,7 +6,7 @@ import { caseNames, loadCase, type Case } from './case.ts';
 import { measureNetsaga, measureScript, type Measurement } from './measure.ts';
 
 /** One side at a time, and stopped afterwards, so that neither slows the other. */
-async function alone(measure: (lifetime: Lifetime) => Promise<Measurement>): Promise<Measurement> {
+async function alone<T>(measure: (lifetime: Lifetime) => Promise<T>): Promise<T> {
   const lifetime = new Lifetime();
   try {
     return await measure(lifetime);
@@ -31,6 +31,10 @@ function missesOf(job: Case, script: Measurement, netsaga: Measurement): string[
 }
 
 async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
+  if (name === 'ui') {
+    const { uiPasses } = await import('./ui.ts');
+    return alone((lifetime) => uiPasses(lifetime, stopping));
+  }
   const job = await loadCase(name);
   console.log(`${name}: ${job.description}`);
   const script = await alone((lifetime) => measureScript(lifetime, job));
@@ -47,7 +51,7 @@ async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
   return misses.length === 0;
 }
 
-const known = await caseNames();
+const known = [...(await caseNames()), 'ui'];
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !known.includes(name));
 if (unknown.length > 0) {

@@ -2,7 +2,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startLocal } from '../client/local.ts';
+import { startLocal, type LocalServer } from '../client/local.ts';
 import { Netsaga, type Change } from '../client/sdk/index.ts';
 import { configSchema } from '../model/config.ts';
 import { startSimulator, type Simulator } from '../simulator/index.ts';
@@ -30,16 +30,15 @@ export async function measureScript(lifetime: Lifetime, job: Case): Promise<Meas
   return takeStock(job, simulator, startedAt, Date.now());
 }
 
-/** On what `netsaga up` runs: the tuned Temporal server on disk, the API and a worker. */
-export async function measureNetsaga(
+/** What `netsaga up` runs: the tuned Temporal server on disk, the API and a worker. */
+export async function startScratch(
   lifetime: Lifetime,
-  job: Case,
+  simulator: Simulator,
   stopping: AbortSignal,
-): Promise<Measurement> {
+): Promise<LocalServer> {
   const folder = await mkdtemp(join(tmpdir(), 'netsaga-bench-'));
   lifetime.add({ close: () => rm(folder, { recursive: true, force: true }) });
-  const simulator = lifetime.add(await startSimulator(job.simulator));
-  const server = await startLocal(lifetime, {
+  return startLocal(lifetime, {
     config: configSchema.parse(simulator.config()),
     folder,
     port: 0,
@@ -49,6 +48,15 @@ export async function measureNetsaga(
       console.error(sentence);
     },
   });
+}
+
+export async function measureNetsaga(
+  lifetime: Lifetime,
+  job: Case,
+  stopping: AbortSignal,
+): Promise<Measurement> {
+  const simulator = lifetime.add(await startSimulator(job.simulator));
+  const server = await startScratch(lifetime, simulator, stopping);
   const netsaga = new Netsaga(server);
   let change = await netsaga.submit(job.request);
   if (change.state !== 'awaiting-approval' || !change.plan) throw unfinished(change);

@@ -25,7 +25,9 @@ const sectionsSchema = z.strictObject({
 });
 
 /** The config file, after `${ENV}` has been expanded. */
-export const configSchema = sectionsSchema.superRefine(checkIdentities, {
-  when: ({ issues }) => issues.length === 0,
-}).superRefine(checkUi);
+export const configSchema = sectionsSchema
+  .superRefine(checkIdentities, {
+    when: ({ issues }) => issues.length === 0,
+  })
+  .superRefine(checkUi);
 export type Config = z.infer<typeof configSchema>;

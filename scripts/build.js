@@ -90,15 +90,23 @@ async function buildUi() {
 if (!install()) process.exit(1);
 
 // tsc emits despite type errors, so a failure here still leaves something to run.
-const uiFiles = ['.ts', '.tsx', '.css', '.html', '.svg', '.js'].flatMap((extension) => filesIn(['client/ui'], extension));
-const sources = [...filesIn(readJson('tsconfig.json').include, '.ts'), 'tsconfig.json'].filter((file) => !uiFiles.includes(file));
+const uiFiles = ['.ts', '.tsx', '.css', '.html', '.svg', '.js'].flatMap((extension) =>
+  filesIn(['client/ui'], extension),
+);
+const sources = [...filesIn(readJson('tsconfig.json').include, '.ts'), 'tsconfig.json'].filter(
+  (file) => !uiFiles.includes(file),
+);
 const compiled = await whenChanged('compile', sources, manifest.bin.netsaga, compile);
 if (fs.existsSync(manifest.bin.netsaga)) fs.chmodSync(manifest.bin.netsaga, 0o755);
 
 const workflowCode = filesIn(['dist/workflows', 'dist/model'], '.js');
 const bundled = await whenChanged('bundle', workflowCode, BUNDLE, bundle);
 
-const uiSources = [...uiFiles, ...filesIn(['model', 'client/sdk', 'client/cli/render'], '.ts'), ...filesIn(['examples'], '.yaml')];
+const uiSources = [
+  ...uiFiles,
+  ...filesIn(['model', 'client/sdk'], '.ts'),
+  ...filesIn(['examples'], '.yaml'),
+];
 const hasUi = await whenChanged('ui', uiSources, 'dist/ui/index.html', buildUi);
 
 process.exitCode = compiled && bundled && hasUi ? 0 : 1;

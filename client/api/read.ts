@@ -137,7 +137,9 @@ export async function listChanges(backend: Backend, options: ListOptions): Promi
   const page = await askTemporal(backend, () =>
     client.workflowService.listWorkflowExecutions({
       namespace,
-      query: [`WorkflowType = '${WORKFLOWS.change}'`, filterFor(options.state), options.where ?? []].flat().join(' AND '),
+      query: [`WorkflowType = '${WORKFLOWS.change}'`, filterFor(options.state), options.where ?? []]
+        .flat()
+        .join(' AND '),
       pageSize: options.limit,
       nextPageToken: options.pageToken ? unseal(options.pageToken) : undefined,
     }),

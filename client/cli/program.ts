@@ -64,9 +64,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     import('./commands/decide.ts');
 
   program.commandsGroup('Get started:');
-  command('demo', 'Run the stories against the simulator', '').action(
-    run(async () => (await import('./commands/demo.ts')).demo),
-  );
+  command('demo', 'Run the stories against the simulator', '', '--ui')
+    .option('--ui', 'leave changes in several states running, and print a link to the UI')
+    .action(run(async () => (await import('./commands/demo.ts')).demo));
   reporting('init', 'Write a commented config and an example change', '').action(
     run(async () => (await import('./commands/init.ts')).init),
   );

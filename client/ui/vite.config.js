@@ -22,6 +22,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
     license: { fileName: 'licenses.md' },
-    rolldownOptions: { checks: { pluginTimings: false } },
+    // Libraries mark modules for server rendering, which this app does not do.
+    rolldownOptions: { checks: { pluginTimings: false, moduleLevelDirective: false } },
   },
 });

@@ -70,7 +70,7 @@ function costRows(costs: Cost[]): Fact[] {
 }
 
 /** One sum for each currency. A price that could not be read is never counted as nothing. */
-function total(costs: Cost[]): string {
+export function total(costs: Cost[]): string {
   const prices = costs.flatMap(({ price }) => price ?? []);
   const sums = [...groupBy(prices, ({ currency }) => currency)].map(([currency, alike]) =>
     formatPrice({ currency, amount: alike.reduce((sum, { amount }) => sum + amount, 0) }),

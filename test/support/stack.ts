@@ -125,7 +125,16 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
 
   const identities = configWith(account);
   const { url, uiLink } = lifetime.add(
-    await startApi({ client: temporal, taskQueue, identities, ui: identities.ui, token, logger, port: 0, patienceMs }),
+    await startApi({
+      client: temporal,
+      taskQueue,
+      identities,
+      ui: identities.ui,
+      token,
+      logger,
+      port: 0,
+      patienceMs,
+    }),
   );
   const netsaga = new Netsaga({ url, token });
   return {

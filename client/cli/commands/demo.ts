@@ -5,19 +5,21 @@ import { configSchema } from '../../../model/config.ts';
 import { startSimulator } from '../../../simulator/index.ts';
 import type { Lifetime } from '../../../worker/lifetime.ts';
 import { createLogger } from '../../../worker/log.ts';
-import { runProcess } from '../../../worker/process.ts';
-import { startLocal } from '../../local.ts';
+import { runProcess, untilStopped } from '../../../worker/process.ts';
+import { startLocal, type LocalServer } from '../../local.ts';
 import { Netsaga } from '../../sdk/index.ts';
+import { fillGallery } from '../demo/gallery.ts';
 import { stories } from '../demo/stories.ts';
 import { tell, type Stage } from '../demo/tell.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { outputClosed, print } from '../output.ts';
-import { bold, dim, green } from '../text.ts';
+import { bold, dim, green, indent, table } from '../text.ts';
 
 /** Slow enough to watch. */
 const SETTLE_MS = 700;
 
-export async function demo(): Promise<number> {
+export async function demo({ ui }: { ui?: boolean } = {}): Promise<number> {
+  if (ui) return exhibit();
   const failed = await runProcess(async (lifetime, stopping) => {
     print([
       bold('netsaga demo'),
@@ -35,11 +37,34 @@ export async function demo(): Promise<number> {
   return EXIT.success;
 }
 
-async function setStage(lifetime: Lifetime, stopping: AbortSignal): Promise<Stage> {
+async function exhibit(): Promise<number> {
+  await runProcess(async (lifetime, stopping) => {
+    print([bold('netsaga demo'), dim('Running some changes against a simulated vendor...')]);
+    const stage = await setStage(lifetime, stopping);
+    const exhibits = await Promise.race([fillGallery(stage), lifetime.failure()]);
+    print([
+      '',
+      ...indent(table(exhibits.map(({ id, leftIn, request }) => [id, leftIn, dim(request.title)]))),
+      '',
+      ...table([
+        ['Open this link, which signs you in once:', bold(stage.server.uiLink)],
+        [dim('After that, sign in with this token:'), stage.server.token],
+      ]),
+      dim('Ctrl-C stops the demo, and removes all of it.'),
+    ]);
+    await untilStopped(lifetime, stopping);
+  });
+  return EXIT.success;
+}
+
+async function setStage(
+  lifetime: Lifetime,
+  stopping: AbortSignal,
+): Promise<Stage & { server: LocalServer }> {
   const folder = await mkdtemp(join(tmpdir(), 'netsaga-demo-'));
   lifetime.add({ close: () => rm(folder, { recursive: true, force: true }) });
   const simulator = lifetime.add(await startSimulator({ settleMs: SETTLE_MS }));
-  const { url, token } = await startLocal(lifetime, {
+  const server = await startLocal(lifetime, {
     config: configSchema.parse(simulator.config()),
     folder,
     port: 0,
@@ -50,7 +75,7 @@ async function setStage(lifetime: Lifetime, stopping: AbortSignal): Promise<Stag
     },
   });
   const signal = AbortSignal.any([stopping, outputClosed]);
-  return { netsaga: new Netsaga({ url, token }), simulator, signal };
+  return { netsaga: new Netsaga(server), simulator, signal, server };
 }
 
 /** Answers the ids of the stories that did not end as told. */

@@ -36,9 +36,9 @@ export async function up({ port }: { port?: number } = {}): Promise<number> {
       [dim('Users'), describeUsers(config)],
       [dim('Data'), folder],
       [dim('Temporal'), server.temporalAddress],
+      [dim(hasUsers(config) ? 'UI' : 'UI sign-in'), server.uiLink],
     ]);
-    const ui = hasUsers(config) ? 'The UI is at' : 'This link signs you in to the UI, once:';
-    print([['netsaga is up at ', bold(server.url)], ...indent(facts), ui, bold(server.uiLink), dim('Ctrl-C stops it.')]);
+    print([['netsaga is up at ', bold(server.url)], ...indent(facts), dim('Ctrl-C stops it.')]);
     await untilStopped(lifetime, stopping);
     print(['Stopping. Open changes carry on at the next `netsaga up`.']);
   });

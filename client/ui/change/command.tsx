@@ -59,6 +59,9 @@ function overtaking({ verb, step }: Ask, seen: Change, now: Change): string | un
   }
   const hasMovedOn =
     (verb === 'resolve' && differs(({ attention }) => attention)) ||
-    (verb === 'acknowledge' && differs(({ progress }) => progress.find((each) => each.step === step)));
-  return hasMovedOn ? 'The change has moved on since you opened this. Close it, and look again.' : undefined;
+    (verb === 'acknowledge' &&
+      differs(({ progress }) => progress.find((each) => each.step === step)));
+  return hasMovedOn
+    ? 'The change has moved on since you opened this. Close it, and look again.'
+    : undefined;
 }

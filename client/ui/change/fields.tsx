@@ -14,17 +14,28 @@ interface WindowProps {
 export function WindowFields({ request, isRequired }: WindowProps): ReactNode {
   // A time that was given with an offset would be misread in any named zone.
   const window = request?.window?.timezone ? request.window : undefined;
-  const local = (time = ''): string => (/^[\dT:-]{16}(:\d\d)?$/.test(time) ? time.slice(0, 16) : '');
+  const local = (time = ''): string =>
+    /^[\dT:-]{16}(:\d\d)?$/.test(time) ? time.slice(0, 16) : '';
   const zone = window?.timezone ?? viewerZone();
   const optional = isRequired ? '' : ' (optional)';
   return (
     <>
       <div className="pair">
         <Field label={`Window opens${optional}`}>
-          <input type="datetime-local" name="start" required={isRequired} defaultValue={local(window?.start)} />
+          <input
+            type="datetime-local"
+            name="start"
+            required={isRequired}
+            defaultValue={local(window?.start)}
+          />
         </Field>
         <Field label={`Window closes${optional}`}>
-          <input type="datetime-local" name="end" required={isRequired} defaultValue={local(window?.end)} />
+          <input
+            type="datetime-local"
+            name="end"
+            required={isRequired}
+            defaultValue={local(window?.end)}
+          />
         </Field>
       </div>
       <Field label="Time zone">

@@ -14,7 +14,17 @@ import { Badge, STATE_LOOKS } from '../parts/states.tsx';
 import { Distance } from '../parts/text.tsx';
 import type { OfferOf } from './questions.tsx';
 
-const CONTROLS: Verb[] = ['pause', 'resume', 'reschedule', 'amend', 'rollback', 'cancel', 'override-freeze', 'hand-locks', 'revert'];
+const CONTROLS: Verb[] = [
+  'pause',
+  'resume',
+  'reschedule',
+  'amend',
+  'rollback',
+  'cancel',
+  'override-freeze',
+  'hand-locks',
+  'revert',
+];
 
 const FORMATS = [
   { format: 'markdown', name: 'Markdown', extension: 'md' },
@@ -28,7 +38,9 @@ export function Heading({ change, offerOf }: { change: Change; offerOf: OfferOf 
     mutationFn: ({ format, extension }: (typeof FORMATS)[number]) =>
       download(changePath(id, `report?format=${format}`), `${id}.${extension}`),
   });
-  const controls = CONTROLS.map((verb) => offerOf(verb)).sort((a, b) => Number(!!a.obstacle) - Number(!!b.obstacle));
+  const controls = CONTROLS.map((verb) => offerOf(verb)).sort(
+    (a, b) => Number(!!a.obstacle) - Number(!!b.obstacle),
+  );
   return (
     <>
       <div className="change-head">
@@ -45,17 +57,37 @@ export function Heading({ change, offerOf }: { change: Change; offerOf: OfferOf 
           </div>
           <p className="meta">
             <span className="mono">{id}</span>
-            {ticket && <Away href={ticketUrl?.replaceAll('{ticket}', encodeURIComponent(ticket.toWellFormed()))}>{ticket}</Away>}
+            {ticket && (
+              <Away
+                href={ticketUrl?.replaceAll('{ticket}', encodeURIComponent(ticket.toWellFormed()))}
+              >
+                {ticket}
+              </Away>
+            )}
             <span>
               Submitted by {submittedBy} <Distance to={submittedAt} />
             </span>
-            {workflowsUrl && <Away href={`${workflowsUrl}/${encodeURIComponent(workflowIdOf(id))}`}>Temporal</Away>}
+            {workflowsUrl && (
+              <Away href={`${workflowsUrl}/${encodeURIComponent(workflowIdOf(id))}`}>Temporal</Away>
+            )}
           </p>
         </div>
         <div className="buttons">
           <Menu
-            heading={<small>{isFinal(state) ? 'The evidence of who did what, and when.' : 'The method of procedure, with a back-out plan to follow by hand.'}</small>}
-            offers={FORMATS.map((each) => ({ label: `Download as ${each.name}`, icon: Download, take: () => { saving.mutate(each); } }))}
+            heading={
+              <small>
+                {isFinal(state)
+                  ? 'The evidence of who did what, and when.'
+                  : 'The method of procedure, with a back-out plan to follow by hand.'}
+              </small>
+            }
+            offers={FORMATS.map((each) => ({
+              label: `Download as ${each.name}`,
+              icon: Download,
+              take: () => {
+                saving.mutate(each);
+              },
+            }))}
           >
             <Download aria-hidden />
             Report

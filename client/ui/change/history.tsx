@@ -34,10 +34,20 @@ export function Approvals({ change, plan }: { change: Change; plan: Plan }): Rea
         {missing > 0 && (
           <li>
             <Glyph icon={CircleDashed} tone="neutral" />
-            <p>{isFinal(change.state) ? 'This plan was not approved' : `Waiting for ${count(missing, 'approver')}`}</p>
+            <p>
+              {isFinal(change.state)
+                ? 'This plan was not approved'
+                : `Waiting for ${count(missing, 'approver')}`}
+            </p>
           </li>
         )}
-        {rules && <li className="muted">{approvers > 0 ? `By the policy ${rules}` : `None is needed for the standard change ${rules}`}</li>}
+        {rules && (
+          <li className="muted">
+            {approvers > 0
+              ? `By the policy ${rules}`
+              : `None is needed for the standard change ${rules}`}
+          </li>
+        )}
       </ul>
     </Card>
   );
@@ -66,7 +76,13 @@ export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
           .reverse()}
       </ol>
       {hidden > 0 && (
-        <button type="button" className="more" onClick={() => { showWhole(true); }}>
+        <button
+          type="button"
+          className="more"
+          onClick={() => {
+            showWhole(true);
+          }}
+        >
           Show {hidden} earlier
         </button>
       )}

@@ -60,8 +60,12 @@ function ChangeView({ change }: { change: Change }): ReactNode {
 
   const isBlocked = (plan?.blockers.length ?? 0) > 0;
   const isUnderWay = hasWritten(change);
-  const risks = plan && (!isFinal(state) || isBlocked || state === 'completed') && <Risks key="risks" plan={plan} items={items} />;
-  const traffic = (isUnderWay || !isFinal(state)) && <Traffic key="traffic" change={change} items={items} />;
+  const risks = plan && (!isFinal(state) || isBlocked || state === 'completed') && (
+    <Risks key="risks" plan={plan} items={items} />
+  );
+  const traffic = (isUnderWay || !isFinal(state)) && (
+    <Traffic key="traffic" change={change} items={items} />
+  );
   const steps = plan && <PlanCard key="plan" plan={plan} items={items} />;
   return (
     <>
@@ -70,13 +74,23 @@ function ChangeView({ change }: { change: Change }): ReactNode {
         change={change}
         items={items}
         offerOf={offerOf}
-        onRead={isUnread ? () => { setRead(plan?.digest); } : undefined}
+        onRead={
+          isUnread
+            ? () => {
+                setRead(plan?.digest);
+              }
+            : undefined
+        }
       />
       {plan && !isBlocked && <Impact plan={plan} />}
       <div className="columns">
         <div className="stack">
           {/* An approver wants the risks first, and someone in the middle of it wants the traffic. */}
-          {isBlocked && !isUnderWay ? risks : isUnderWay && state !== 'awaiting-approval' ? [traffic, steps, risks] : [risks, steps, traffic]}
+          {isBlocked && !isUnderWay
+            ? risks
+            : isUnderWay && state !== 'awaiting-approval'
+              ? [traffic, steps, risks]
+              : [risks, steps, traffic]}
         </div>
         <div className="stack">
           {plan && !isBlocked && items.length > 0 && (
@@ -88,7 +102,16 @@ function ChangeView({ change }: { change: Change }): ReactNode {
           <Timeline entries={change.timeline} />
         </div>
       </div>
-      {asked && <CommandDialog ask={asked} seen={asked.seen} change={change} onClose={() => { setAsked(undefined); }} />}
+      {asked && (
+        <CommandDialog
+          ask={asked}
+          seen={asked.seen}
+          change={change}
+          onClose={() => {
+            setAsked(undefined);
+          }}
+        />
+      )}
     </>
   );
 }

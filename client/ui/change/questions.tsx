@@ -1,5 +1,22 @@
 /** What each command is called, and what a person is told before it is sent. */
-import { ArrowRightLeft, CalendarClock, Check, CircleSlash, History, OctagonAlert, Pause, Pencil, Play, RotateCw, ShieldCheck, Snowflake, Undo2, Unplug, Wrench, X } from 'lucide-react';
+import {
+  ArrowRightLeft,
+  CalendarClock,
+  Check,
+  CircleSlash,
+  History,
+  OctagonAlert,
+  Pause,
+  Pencil,
+  Play,
+  RotateCw,
+  ShieldCheck,
+  Snowflake,
+  Undo2,
+  Unplug,
+  Wrench,
+  X,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../../model/change.ts';
 import type { Resolution } from '../../../model/states.ts';
@@ -73,38 +90,93 @@ export function questionOf(ask: Ask, change: Change): Question {
     case 'approve': {
       const text = (
         <>
-          You approve the plan with digest <code>{change.plan?.digest}</code>, and no other. If the network calls for different steps, netsaga asks again.
+          You approve the plan with digest <code>{change.plan?.digest}</code>, and no other. If the
+          network calls for different steps, netsaga asks again.
         </>
       );
-      return { ...plain('Approve this plan?', text, <Irreversible change={change} />), name: nameToType(change) };
+      return {
+        ...plain('Approve this plan?', text, <Irreversible change={change} />),
+        name: nameToType(change),
+      };
     }
     case 'reject':
       return grave(plain('Reject this plan?', goingBack));
     case 'confirm': {
-      const text = change.confirmBy ? 'The cutover stays, its timer stops, and the change goes on.' : 'The change goes on at once.';
+      const text = change.confirmBy
+        ? 'The cutover stays, its timer stops, and the change goes on.'
+        : 'The change goes on at once.';
       const name = nameToType(change);
-      return { ...plain(name ? 'Pass the point of no return?' : 'Keep the cutover?', text, <Irreversible change={change} />), name };
+      return {
+        ...plain(
+          name ? 'Pass the point of no return?' : 'Keep the cutover?',
+          text,
+          <Irreversible change={change} />,
+        ),
+        name,
+      };
     }
     case 'cancel':
       return grave(plain('Cancel this change?', goingBack));
     case 'pause':
-      return plain('Pause this change?', 'The steps under way are followed to their end, and no other starts. It keeps its locks.');
+      return plain(
+        'Pause this change?',
+        'The steps under way are followed to their end, and no other starts. It keeps its locks.',
+      );
     case 'resume':
-      return plain('Resume this change?', 'It looks at the network again, and goes on if the plan still holds.');
+      return plain(
+        'Resume this change?',
+        'It looks at the network again, and goes on if the plan still holds.',
+      );
     case 'rollback':
-      return grave(plain('Roll back now?', 'What this change has written is undone, in reverse order, even outside its window. Services that have moved are interrupted again, and nothing cancels a rollback.'));
+      return grave(
+        plain(
+          'Roll back now?',
+          'What this change has written is undone, in reverse order, even outside its window. Services that have moved are interrupted again, and nothing cancels a rollback.',
+        ),
+      );
     case 'reschedule':
-      return plain('Choose a new window', 'The change keeps its approvals and what it has prepared.', <WindowFields request={change.request} isRequired />);
+      return plain(
+        'Choose a new window',
+        'The change keeps its approvals and what it has prepared.',
+        <WindowFields request={change.request} isRequired />,
+      );
     case 'acknowledge': {
       const summary = change.plan?.steps.find(({ id }) => id === ask.step)?.summary;
       return ask.failed
-        ? { ...grave(plain('Report that it could not be done?', <><q>{summary}</q> fails, and the change rolls back or stops to ask.</>)), button: 'Report the failure' }
-        : plain('Has it been done?', <>netsaga cannot check <q>{summary}</q>. It takes your word, and goes on.</>);
+        ? {
+            ...grave(
+              plain(
+                'Report that it could not be done?',
+                <>
+                  <q>{summary}</q> fails, and the change rolls back or stops to ask.
+                </>,
+              ),
+            ),
+            button: 'Report the failure',
+          }
+        : plain(
+            'Has it been done?',
+            <>
+              netsaga cannot check <q>{summary}</q>. It takes your word, and goes on.
+            </>,
+          );
     }
     case 'override-freeze':
-      return { ...grave(plain('Let this change through the freeze?', 'Every other change stays held.')), comment: 'required' };
+      return {
+        ...grave(plain('Let this change through the freeze?', 'Every other change stays held.')),
+        comment: 'required',
+      };
     case 'hand-locks':
-      return { ...grave(plain('Hand the locks to another change?', 'This change queues right behind it, and plans again when it has them back.', <Successor id={change.id} />)), comment: 'required' };
+      return {
+        ...grave(
+          plain(
+            'Hand the locks to another change?',
+            'This change queues right behind it, and plans again when it has them back.',
+            <Successor id={change.id} />,
+          ),
+        ),
+        comment: 'required',
+      };
     case 'revert': {
       const fields = (
         <>
@@ -114,16 +186,29 @@ export function questionOf(ask: Ask, change: Change): Question {
           <WindowFields />
         </>
       );
-      const text = 'This submits the opposite change. Its plan says what cannot come back, and goes through approval like any other.';
-      return { ...plain('Revert this change?', text, fields), button: 'Submit the revert', comment: undefined };
+      const text =
+        'This submits the opposite change. Its plan says what cannot come back, and goes through approval like any other.';
+      return {
+        ...plain('Revert this change?', text, fields),
+        button: 'Submit the revert',
+        comment: undefined,
+      };
     }
     case 'resolve': {
       const { resolution = 'retry' } = ask;
       const { label } = WAYS_OUT[resolution];
       const effect = change.attention?.waysOut.find((way) => way.resolution === resolution)?.effect;
       const left = resolution === 'abandon' && <Sentences of={few(change.remains)} />;
-      const question = plain(`Resolve with “${label}”?`, effect ?? 'The rollback looks again, and goes on.', left);
-      return { ...question, button: label, isDangerous: resolution === 'abandon' || resolution === 'rollback' };
+      const question = plain(
+        `Resolve with “${label}”?`,
+        effect ?? 'The rollback looks again, and goes on.',
+        left,
+      );
+      return {
+        ...question,
+        button: label,
+        isDangerous: resolution === 'abandon' || resolution === 'rollback',
+      };
     }
   }
 }
@@ -134,7 +219,9 @@ function few(sentences: string[]): string[] {
 }
 
 function Irreversible({ change }: { change: Change }): ReactNode {
-  const final = itemsOf(change).filter((item) => item.step.reversibility === 'irreversible' && !isBehind(item));
+  const final = itemsOf(change).filter(
+    (item) => item.step.reversibility === 'irreversible' && !isBehind(item),
+  );
   if (final.length === 0) return null;
   return (
     <Notice tone="bad" icon={OctagonAlert}>

@@ -38,7 +38,12 @@ const STORIES: Record<State, [headline: string, ...verbs: (Verb | 'stop')[]]> = 
   cancelled: ['Cancelled before anything was written'],
 };
 
-const ASKING: State[] = ['awaiting-approval', 'awaiting-reschedule', 'awaiting-confirmation', 'paused'];
+const ASKING: State[] = [
+  'awaiting-approval',
+  'awaiting-reschedule',
+  'awaiting-confirmation',
+  'paused',
+];
 
 interface Props {
   change: Change;
@@ -60,7 +65,8 @@ export function Situation({ change, items, offerOf, onRead }: Props): ReactNode 
     kind: index === 0 && (ASKING.includes(state) || confirmBy) ? ('primary' as const) : undefined,
   }));
   const fixed = offerOf('resolve', { resolution: 'fixed' });
-  if (state === 'rolling-back' && !fixed.obstacle) offers.push({ ...fixed, label: 'It has been decided', kind: undefined });
+  if (state === 'rolling-back' && !fixed.obstacle)
+    offers.push({ ...fixed, label: 'It has been decided', kind: undefined });
   const lead = attention ? undefined : (waiting ?? cause ?? gistOf(change, items));
 
   return (
@@ -73,20 +79,24 @@ export function Situation({ change, items, offerOf, onRead }: Props): ReactNode 
           <h2 id="situation">{headline}</h2>
           {lead && (
             <p>
-              <Sentence>{lead}</Sentence> {state === 'waiting-for-locks' && <Link href="/locks">See the queue</Link>}
+              <Sentence>{lead}</Sentence>{' '}
+              {state === 'waiting-for-locks' && <Link href="/locks">See the queue</Link>}
             </p>
           )}
         </div>
         {confirmBy && <Countdown to={confirmBy} />}
         {offers.length > 0 && <Offers of={offers} />}
       </div>
-      {(state === 'running' || state === 'rolling-back') && <Headway items={items} isUndo={state !== 'running'} />}
+      {(state === 'running' || state === 'rolling-back') && (
+        <Headway items={items} isUndo={state !== 'running'} />
+      )}
       {onRead && (
         <div className="situation-part">
           <Notice tone="warn" icon={TriangleAlert} role="alert">
             <div className="split">
               <p>
-                <strong>The plan changed while this page was open.</strong> The page now shows the new one.
+                <strong>The plan changed while this page was open.</strong> The page now shows the
+                new one.
               </p>
               <button type="button" className="button" onClick={onRead}>
                 I have read the new plan
@@ -132,14 +142,18 @@ function gistOf(change: Change, items: Item[]): string | undefined {
     const left = items.filter((item) => !isBehind(item));
     const touching = left.filter(({ step }) => step.traffic).length;
     const final = left.filter(({ step }) => step.reversibility === 'irreversible').length;
-    const written = hasWritten(change) ? 'Some steps are already done.' : 'Nothing has been written yet.';
+    const written = hasWritten(change)
+      ? 'Some steps are already done.'
+      : 'Nothing has been written yet.';
     return `${count(left.length, 'step')} to go, with ${touching || 'none'} touching traffic and ${final || 'none'} irreversible. ${written}`;
   }
   if (change.state === 'rejected' || change.state === 'cancelled') {
     const { by, reason } = change.timeline.findLast((entry) => entry.by) ?? {};
     return by && `By ${by}${reason ? `: ${reason}` : '.'}`;
   }
-  const [now, ...others] = items.filter(({ progress }) => ['running', 'waiting'].includes(progress.status));
+  const [now, ...others] = items.filter(({ progress }) =>
+    ['running', 'waiting'].includes(progress.status),
+  );
   if (!now || change.state !== 'running') return undefined;
   return `Now: ${now.step.summary}${others.length > 0 ? `, and ${others.length} more` : ''}. ${now.progress.note ?? ''}`;
 }
@@ -155,7 +169,9 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 
 function Headway({ items, isUndo }: { items: Item[]; isUndo: boolean }): ReactNode {
   const all = isUndo ? items.filter(({ progress }) => progress.found !== undefined) : items;
-  const done = all.filter((item) => (isUndo ? ['undone', 'kept'].includes(item.progress.status) : isBehind(item)));
+  const done = all.filter((item) =>
+    isUndo ? ['undone', 'kept'].includes(item.progress.status) : isBehind(item),
+  );
   return (
     <label className="headway">
       <progress value={done.length} max={all.length || 1} />
@@ -175,14 +191,18 @@ function Countdown({ to }: { to: string }): ReactNode {
 }
 
 function WaysOut({ change, offerOf }: Pick<Props, 'change' | 'offerOf'>): ReactNode {
-  const effects = new Map(change.attention?.waysOut.map(({ resolution, effect }) => [resolution, effect]));
+  const effects = new Map(
+    change.attention?.waysOut.map(({ resolution, effect }) => [resolution, effect]),
+  );
   return (
     <Part title="Ways out">
       <ul className="ways-out">
         {RESOLUTIONS.map((resolution) => {
           const offer = { ...offerOf('resolve', { resolution }), ...WAYS_OUT[resolution] };
           const effect = effects.get(resolution);
-          const closed = (resolution === 'rollback' && change.refusals?.rollback) || 'This way is not open from where the change stopped.';
+          const closed =
+            (resolution === 'rollback' && change.refusals?.rollback) ||
+            'This way is not open from where the change stopped.';
           return (
             <li key={resolution}>
               <Offers of={[effect ? offer : { ...offer, obstacle: closed }]} />
@@ -203,7 +223,11 @@ function ManualStep({ item, offerOf }: { item: Item; offerOf: OfferOf }): ReactN
       <Offers
         of={[
           { ...offerOf('acknowledge', { step: step.id }), kind: 'primary' },
-          { ...offerOf('acknowledge', { step: step.id, failed: true }), label: 'It could not be done', icon: undefined },
+          {
+            ...offerOf('acknowledge', { step: step.id, failed: true }),
+            label: 'It could not be done',
+            icon: undefined,
+          },
         ]}
       />
     </Part>

@@ -1,5 +1,14 @@
 /** Where traffic is now: each service drawn between its old home and its new one. */
-import { CircleCheck, CircleDot, CircleQuestionMark, LoaderCircle, RefreshCw, Server, TriangleAlert, Unplug } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleDot,
+  CircleQuestionMark,
+  LoaderCircle,
+  RefreshCw,
+  Server,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../../model/change.ts';
 import { groupBy } from '../../../model/format.ts';
@@ -25,12 +34,18 @@ const LOOKS: Record<Place, Look> = {
   new: { label: 'On the new home', tone: 'good', icon: CircleCheck },
   unknown: { label: 'Not known', tone: 'warn', icon: CircleQuestionMark },
 };
-const UNNAMED: Partial<Record<Place, string>> = { old: 'As it was', moving: 'Changing', new: 'Changed' };
+const UNNAMED: Partial<Record<Place, string>> = {
+  old: 'As it was',
+  moving: 'Changing',
+  new: 'Changed',
+};
 
 function lookOf({ place, isDown, item }: Whereabouts): Look {
   const look = LOOKS[place];
   const label = (!item.step.service && UNNAMED[place]) || look.label;
-  return isDown ? { label: `Down, ${label.toLowerCase()}`, tone: 'bad', icon: Unplug } : { ...look, label };
+  return isDown
+    ? { label: `Down, ${label.toLowerCase()}`, tone: 'bad', icon: Unplug }
+    : { ...look, label };
 }
 
 export function Traffic({ change, items }: { change: Change; items: Item[] }): ReactNode {
@@ -38,16 +53,25 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
   const routes = routesOf(items, inspection);
   const services = routes.flatMap((route) => route.services);
   const isWritten = hasWritten(change);
-  const isInDoubt = change.state === 'rolled-back' && items.some(({ progress }) => progress.status === 'failed');
+  const isInDoubt =
+    change.state === 'rolled-back' && items.some(({ progress }) => progress.status === 'failed');
   const occasion = isWritten && (DECIDING.includes(change.state) || isInDoubt) && change.state;
   useEffect(() => {
     if (occasion) void refetch({ cancelRefetch: false });
   }, [occasion, refetch]);
   if (routes.length === 0 && !isWritten) return null;
 
-  const read = { label: 'Read the network', icon: RefreshCw, isBusy: isFetching, take: () => void refetch() };
+  const read = {
+    label: 'Read the network',
+    icon: RefreshCw,
+    isBusy: isFetching,
+    take: () => void refetch(),
+  };
   const isAllRead = inspection && services.every(({ seenAt }) => seenAt === inspection.readAt);
-  const latest = services.flatMap(({ seenAt }) => seenAt ?? []).sort().at(-1);
+  const latest = services
+    .flatMap(({ seenAt }) => seenAt ?? [])
+    .sort()
+    .at(-1);
   const time = isAllRead ? inspection.readAt : latest;
   return (
     <Card title="Where traffic is now" tools={<Offers of={[read]} />}>
@@ -62,7 +86,8 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
       <p className="card-foot">
         {time ? (
           <>
-            {isAllRead ? 'Read from the network' : 'As each step last saw it, the latest'} <Distance to={time} />, at {formatMoment(time, undefined, true)}.
+            {isAllRead ? 'Read from the network' : 'As each step last saw it, the latest'}{' '}
+            <Distance to={time} />, at {formatMoment(time, undefined, true)}.
           </>
         ) : (
           'As the plan found it. The network has not been read for this picture.'
@@ -77,7 +102,11 @@ function Picture({ from, to, services }: Route): ReactNode {
   const isFolded = !isWhole && services.length > MOST_DRAWN;
   // Many services become one line for each place, but none that is in trouble loses its name.
   const lines = isFolded
-    ? [...groupBy(services, (each) => (each.isDown || each.place === 'unknown' ? each : each.place)).values()]
+    ? [
+        ...groupBy(services, (each) =>
+          each.isDown || each.place === 'unknown' ? each : each.place,
+        ).values(),
+      ]
     : services.map((each) => [each]);
   const isNamed = services[0]?.item.step.service !== undefined;
   const home = (place: Place, role: string, name: string): ReactNode => {
@@ -100,11 +129,22 @@ function Picture({ from, to, services }: Route): ReactNode {
     <div>
       <div className="route">
         {home('old', 'Old home', from)}
-        <ul>{lines.map(([first, ...rest]) => first && <Line key={first.item.step.id} of={first} others={rest.length} />)}</ul>
+        <ul>
+          {lines.map(
+            ([first, ...rest]) =>
+              first && <Line key={first.item.step.id} of={first} others={rest.length} />,
+          )}
+        </ul>
         {home('new', 'New home', to)}
       </div>
       {isFolded && (
-        <button type="button" className="more" onClick={() => { showWhole(true); }}>
+        <button
+          type="button"
+          className="more"
+          onClick={() => {
+            showWhole(true);
+          }}
+        >
           Show each of the {services.length}
         </button>
       )}
@@ -136,13 +176,23 @@ function Line({ of, others }: { of: Whereabouts; others: number }): ReactNode {
 
 /** A reading says nothing of a step that has moved on since. */
 function Drift({ inspection, items }: { inspection: Inspection; items: Item[] }): ReactNode {
-  const moved = new Set(items.filter(({ progress }) => (progress.updatedAt ?? '') > inspection.readAt).map(({ step }) => step.id));
-  const drifted = inspection.findings.filter((finding) => finding.drifted && !moved.has(finding.step));
+  const moved = new Set(
+    items
+      .filter(({ progress }) => (progress.updatedAt ?? '') > inspection.readAt)
+      .map(({ step }) => step.id),
+  );
+  const drifted = inspection.findings.filter(
+    (finding) => finding.drifted && !moved.has(finding.step),
+  );
   if (drifted.length === 0) return null;
   return (
     <Notice tone="warn" icon={TriangleAlert}>
       <strong>The network is not as this change left it</strong>
-      <Sentences of={drifted.map(({ summary, detail, problems }) => [`${summary}.`, detail, ...problems].join(' '))} />
+      <Sentences
+        of={drifted.map(({ summary, detail, problems }) =>
+          [`${summary}.`, detail, ...problems].join(' '),
+        )}
+      />
     </Notice>
   );
 }

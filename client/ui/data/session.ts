@@ -9,8 +9,10 @@ import { queries, SESSION_PATH } from './queries.ts';
 const FAILURES: Record<SignInFailure, string> = {
   denied: 'The identity provider did not let you in.',
   stale: 'That sign-in took too long, or began in another window. Try again.',
-  provider: "The sign-in could not be completed with the identity provider. The server's log says why.",
-  identity: "The identity provider gave no name that netsaga can rely on. The server's log says why.",
+  provider:
+    "The sign-in could not be completed with the identity provider. The server's log says why.",
+  identity:
+    "The identity provider gave no name that netsaga can rely on. The server's log says why.",
 };
 
 const nothing = z.object({});
@@ -30,7 +32,8 @@ export function useWelcome(): UseQueryResult<Welcome> {
       const welcome = await call(welcomeSchema, SESSION_PATH);
       setCsrfToken(welcome.session?.csrf ?? '');
       // Whoever signs in next must not be shown what the last person read.
-      if (!welcome.session) queries.removeQueries({ predicate: (q) => q.queryKey[0] !== SESSION_PATH });
+      if (!welcome.session)
+        queries.removeQueries({ predicate: (q) => q.queryKey[0] !== SESSION_PATH });
       return welcome;
     },
     refetchInterval: ({ state }) => (state.error ? 2000 : 60_000),

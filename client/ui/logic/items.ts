@@ -28,7 +28,18 @@ export function isBehind({ progress }: Item): boolean {
 }
 
 /** What most needs to be seen comes first. */
-const PRECEDENCE: Status[] = ['undo-failed', 'failed', 'undoing', 'waiting', 'running', 'kept', 'undone', 'pending', 'done', 'skipped'];
+const PRECEDENCE: Status[] = [
+  'undo-failed',
+  'failed',
+  'undoing',
+  'waiting',
+  'running',
+  'kept',
+  'undone',
+  'pending',
+  'done',
+  'skipped',
+];
 
 /** How many of the steps have each status. */
 export function tally(items: Item[]): [Status, number][] {

@@ -40,7 +40,9 @@ export function layOut(folds: Fold[], pointOfNoReturn: string | null): Layout {
 
   const all = [...cells.values()];
   const final = all.filter(({ fold }) => fold.first.step.reversibility === 'irreversible');
-  const isHere = final.some(({ fold }) => fold.items.some(({ step }) => step.id === pointOfNoReturn));
+  const isHere = final.some(({ fold }) =>
+    fold.items.some(({ step }) => step.id === pointOfNoReturn),
+  );
   return {
     cells: all,
     edges,

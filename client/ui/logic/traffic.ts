@@ -48,7 +48,9 @@ const BY_POSITION: Record<Finding['position'], Place | undefined> = {
 export function routesOf(items: Item[], inspection?: Inspection): Route[] {
   const findings = new Map(inspection?.findings.map((finding) => [finding.step, finding]));
   const touching = items.filter(({ step }) => step.service ?? step.traffic);
-  const routes = groupBy(touching, ({ step }) => JSON.stringify([step.service?.from, step.service?.to]));
+  const routes = groupBy(touching, ({ step }) =>
+    JSON.stringify([step.service?.from, step.service?.to]),
+  );
   return [...routes.values()].map((group) => ({
     from: group[0]?.step.service?.from ?? 'As it was',
     to: group[0]?.step.service?.to ?? 'As planned',

@@ -76,7 +76,9 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
     return request ? undefined : 'The file has yet to be checked.';
   };
   const obstacle = lackOfRole(caller, 'submit') ?? flaw();
-  const blocked = planning.data?.blockers.length ? 'The plan has blockers, so it cannot run.' : undefined;
+  const blocked = planning.data?.blockers.length
+    ? 'The plan has blockers, so it cannot run.'
+    : undefined;
 
   return (
     <div className="workbench">
@@ -84,7 +86,14 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
         <Source text={text} onChange={edit} problems={problems} isValid={request !== undefined} />
         {!amends && (
           <Field label="Change id (optional: with one, submitting twice is harmless)">
-            <input value={id} maxLength={100} spellCheck={false} onChange={({ target }) => { setId(target.value); }} />
+            <input
+              value={id}
+              maxLength={100}
+              spellCheck={false}
+              onChange={({ target }) => {
+                setId(target.value);
+              }}
+            />
           </Field>
         )}
         <Complaint error={error ?? submitting.error} />
@@ -130,7 +139,11 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
 }
 
 /** The server reads the file, so that it is judged exactly as `netsaga validate` would judge it. */
-function useValidation(text: string): { validation?: Validation; isCurrent: boolean; error: Error | null } {
+function useValidation(text: string): {
+  validation?: Validation;
+  isCurrent: boolean;
+  error: Error | null;
+} {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
     const timer = setTimeout(setSettled, TYPING_PAUSE_MS, text);
@@ -140,7 +153,8 @@ function useValidation(text: string): { validation?: Validation; isCurrent: bool
   }, [text]);
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['validation', settled],
-    queryFn: () => call(validationSchema, '/v1/validate', { body: { text: settled }, verbatim: true }),
+    queryFn: () =>
+      call(validationSchema, '/v1/validate', { body: { text: settled }, verbatim: true }),
     enabled: settled.trim() !== '',
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (state.error ? 5000 : false),

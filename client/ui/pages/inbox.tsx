@@ -39,7 +39,11 @@ export function InboxPage(): ReactNode {
   const all = inbox && Object.values(inbox.counts).reduce((sum, number) => sum + number);
   const tabs = [
     { section: '', name: 'All', number: all },
-    ...SECTIONS.map((section) => ({ section, name: NAMES[section], number: inbox?.counts[section] })),
+    ...SECTIONS.map((section) => ({
+      section,
+      name: NAMES[section],
+      number: inbox?.counts[section],
+    })),
   ];
 
   return (
@@ -53,8 +57,15 @@ export function InboxPage(): ReactNode {
       </div>
       <nav className="tabs" aria-label="Sections">
         {tabs.map(({ section, name, number }) => (
-          <Link key={name} href={hrefOf({ section })} aria-current={filters.section === section ? 'page' : undefined}>
-            {name} <span className={`count ${section === 'mine' && number ? 'urgent' : ''}`}>{number?.toLocaleString('en') ?? '–'}</span>
+          <Link
+            key={name}
+            href={hrefOf({ section })}
+            aria-current={filters.section === section ? 'page' : undefined}
+          >
+            {name}{' '}
+            <span className={`count ${section === 'mine' && number ? 'urgent' : ''}`}>
+              {number?.toLocaleString('en') ?? '–'}
+            </span>
           </Link>
         ))}
       </nav>
@@ -95,7 +106,9 @@ export function InboxPage(): ReactNode {
         >
           <option value="">From anyone</option>
           <option value={caller.name}>From me</option>
-          {filters.by && filters.by !== caller.name && <option value={filters.by}>From {filters.by}</option>}
+          {filters.by && filters.by !== caller.name && (
+            <option value={filters.by}>From {filters.by}</option>
+          )}
         </select>
       </search>
       {error && !(inbox && isOutage(error)) ? (
@@ -112,7 +125,8 @@ export function InboxPage(): ReactNode {
       )}
       {inbox?.endedSince && (
         <p className="muted">
-          Changes that ended before {formatMoment(inbox.endedSince)} are not listed. Their links still work.
+          Changes that ended before {formatMoment(inbox.endedSince)} are not listed. Their links
+          still work.
         </p>
       )}
     </>
@@ -177,7 +191,10 @@ function Nothing({ filters }: { filters: Filters }): ReactNode {
   if (only === '') {
     return (
       <Empty icon={Tray} title="No changes yet">
-        <p>Start from an example, read its plan, and submit it. Nothing is written until it is approved.</p>
+        <p>
+          Start from an example, read its plan, and submit it. Nothing is written until it is
+          approved.
+        </p>
         <Link href="/new" className="button">
           Write the first one
         </Link>

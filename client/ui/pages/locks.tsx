@@ -17,7 +17,11 @@ type Order = 'freeze' | 'unfreeze';
 const QUESTIONS: Record<Order, Question> = {
   freeze: {
     title: 'Freeze every change?',
-    body: <p>Each change stops before its next step, until an admin lifts the freeze. Rollbacks go on.</p>,
+    body: (
+      <p>
+        Each change stops before its next step, until an admin lifts the freeze. Rollbacks go on.
+      </p>
+    ),
     button: 'Freeze',
     comment: 'required',
     isDangerous: true,
@@ -70,16 +74,25 @@ function FreezeCard({ freeze }: { freeze?: Freeze }): ReactNode {
       <div className="card-body split">
         {freeze ? (
           <p>
-            <strong>{freeze.by}</strong> froze every change <Distance to={freeze.since} />: <q>{freeze.reason}</q>
+            <strong>{freeze.by}</strong> froze every change <Distance to={freeze.since} />:{' '}
+            <q>{freeze.reason}</q>
           </p>
         ) : (
           <p className="muted">
-            Nobody has ordered a freeze. One holds every change at its next step, and never holds a rollback.
+            Nobody has ordered a freeze. One holds every change at its next step, and never holds a
+            rollback.
           </p>
         )}
         <Offers of={[offer]} />
       </div>
-      {asked && <FreezeDialog order={asked} onClose={() => { ask(undefined); }} />}
+      {asked && (
+        <FreezeDialog
+          order={asked}
+          onClose={() => {
+            ask(undefined);
+          }}
+        />
+      )}
     </Card>
   );
 }

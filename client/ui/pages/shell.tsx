@@ -55,7 +55,15 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
                 <small>{caller.roles.join(', ') || 'No role'}</small>
               </>
             }
-            offers={[{ label: 'Sign out', icon: LogOut, take: () => { leaving.mutate(); } }]}
+            offers={[
+              {
+                label: 'Sign out',
+                icon: LogOut,
+                take: () => {
+                  leaving.mutate();
+                },
+              },
+            ]}
           >
             <span className="avatar" aria-hidden>
               {caller.name.replace(/^oidc:/, '').charAt(0)}

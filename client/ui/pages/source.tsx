@@ -12,7 +12,11 @@ const MOST_PROBLEMS = 50;
 const FEWEST_ROWS = 16;
 
 const EXAMPLES = Object.values(
-  import.meta.glob<string>('../../../examples/*.yaml', { query: '?raw', import: 'default', eager: true }),
+  import.meta.glob<string>('../../../examples/*.yaml', {
+    query: '?raw',
+    import: 'default',
+    eager: true,
+  }),
 ).flatMap((text) => {
   const title = /^title: (.+)$/m.exec(text)?.[1];
   return title ? { title, text } : [];
@@ -28,7 +32,12 @@ interface Props {
 export function Source({ text, onChange, problems, isValid }: Props): ReactNode {
   const area = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const opening = useMutation({ mutationFn: textOf, onSuccess: (opened) => { onChange(opened); } });
+  const opening = useMutation({
+    mutationFn: textOf,
+    onSuccess: (opened) => {
+      onChange(opened);
+    },
+  });
   const lines = text.split('\n');
   const shown = problems.slice(0, MOST_PROBLEMS);
 
@@ -111,7 +120,13 @@ export function Source({ text, onChange, problems, isValid }: Props): ReactNode 
           </p>
         )}
         {shown.map(({ line, column, message }, index) => (
-          <button key={index} type="button" onClick={() => { goTo(line, column); }}>
+          <button
+            key={index}
+            type="button"
+            onClick={() => {
+              goTo(line, column);
+            }}
+          >
             <Glyph icon={CircleX} tone="bad" />
             <span>
               <strong>Line {line}:</strong> <Sentence>{message}</Sentence>

@@ -48,7 +48,13 @@ export function Dialog(props: DialogProps): ReactNode {
           <h2 id={id}>{title}</h2>
           {body}
           {name !== undefined && (
-            <Field label={<>Type <code>{name}</code> to go ahead</>}>
+            <Field
+              label={
+                <>
+                  Type <code>{name}</code> to go ahead
+                </>
+              }
+            >
               <input
                 value={typed}
                 onChange={({ target }) => {
@@ -77,7 +83,10 @@ export function Dialog(props: DialogProps): ReactNode {
           <button type="button" className="button" onClick={() => dialog.current?.close()}>
             Close
           </button>
-          <button className={`button ${isDangerous ? 'danger solid' : 'primary'}`} aria-disabled={isOff}>
+          <button
+            className={`button ${isDangerous ? 'danger solid' : 'primary'}`}
+            aria-disabled={isOff}
+          >
             {sending.isPending && <LoaderCircle className="spin" aria-hidden />}
             {button}
           </button>

@@ -1,5 +1,27 @@
 /** How each state looks. Each has a shape and a word, so that none is told by colour alone. */
-import { Archive, Ban, CalendarClock, CircleCheck, CircleDashed, CirclePause, CircleSlash, CircleX, Clock, Hand, Hourglass, LoaderCircle, Lock, OctagonAlert, ShieldCheck, SkipForward, Snowflake, Stamp, TriangleAlert, Undo2, type LucideIcon } from 'lucide-react';
+import {
+  Archive,
+  Ban,
+  CalendarClock,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleSlash,
+  CircleX,
+  Clock,
+  Hand,
+  Hourglass,
+  LoaderCircle,
+  Lock,
+  OctagonAlert,
+  ShieldCheck,
+  SkipForward,
+  Snowflake,
+  Stamp,
+  TriangleAlert,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { State } from '../../../model/states.ts';
 import type { Status } from '../logic/items.ts';

@@ -27,7 +27,13 @@ export function ThemeButton(): ReactNode {
     setTheme(NEXT[theme]);
   };
   return (
-    <button type="button" className="button quiet" aria-label={label} title={label} onClick={advance}>
+    <button
+      type="button"
+      className="button quiet"
+      aria-label={label}
+      title={label}
+      onClick={advance}
+    >
       <Icon aria-hidden />
     </button>
   );

@@ -28,7 +28,8 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
   );
   const inset = MARGIN + (noReturn === 0 ? GAP.x / 2 : 0);
   const left = (column: number): number => inset + column * (BOX.width + GAP.x);
-  const top = (row: number): number => MARGIN + (noReturn === undefined ? 0 : LABEL) + row * (BOX.height + GAP.y);
+  const top = (row: number): number =>
+    MARGIN + (noReturn === undefined ? 0 : LABEL) + row * (BOX.height + GAP.y);
   const size = { width: left(columns) - GAP.x + MARGIN, height: top(rows) - GAP.y + MARGIN };
 
   /** A line that passes a column runs between the rows, so that it never seems to join a box. */
@@ -52,12 +53,21 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
               className={[from.fold.id, to.fold.id].includes(selected ?? '') ? 'lit' : undefined}
             >
               <path d={pathOf(from, to)} />
-              <path className="arrow" d={`M${left(to.column)} ${top(to.row) + BOX.height / 2}l-6 -4v8z`} />
+              <path
+                className="arrow"
+                d={`M${left(to.column)} ${top(to.row) + BOX.height / 2}l-6 -4v8z`}
+              />
             </g>
           ))}
         </svg>
         {noReturn !== undefined && (
-          <div className="no-return-line" style={{ left: left(noReturn) - GAP.x / 2, width: size.width - left(noReturn) + GAP.x / 2 }}>
+          <div
+            className="no-return-line"
+            style={{
+              left: left(noReturn) - GAP.x / 2,
+              width: size.width - left(noReturn) + GAP.x / 2,
+            }}
+          >
             <NoReturn plan={plan} />
           </div>
         )}
@@ -66,7 +76,10 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
           const look = STATUS_LOOKS[statusOfAll(items)];
           const isMany = items.length > 1;
           const title = titleOf(fold);
-          const state = isMany && items.some(isBehind) && look.tone !== 'bad' ? `${items.filter(isBehind).length} done` : look.label;
+          const state =
+            isMany && items.some(isBehind) && look.tone !== 'bad'
+              ? `${items.filter(isBehind).length} done`
+              : look.label;
           return (
             <button
               key={id}
@@ -81,7 +94,8 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
             >
               <span className="node-head">
                 <Glyph {...look} />
-                <strong>{isMany ? `${items.length} steps` : first.number}</strong> <span>{state}</span>
+                <strong>{isMany ? `${items.length} steps` : first.number}</strong>{' '}
+                <span>{state}</span>
                 <Tags step={first.step} isCanary={fold.isCanary} isBrief />
               </span>{' '}
               <span className="node-title">{title}</span>

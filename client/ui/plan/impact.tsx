@@ -13,7 +13,10 @@ type Tile = [name: string, value: string, ...notes: string[]];
 
 export function Impact({ plan }: { plan: Plan }): ReactNode {
   if (plan.steps.length === 0) return null;
-  const costs = groupBy(plan.steps.flatMap((step) => step.costs ?? []), ({ kind }) => kind);
+  const costs = groupBy(
+    plan.steps.flatMap((step) => step.costs ?? []),
+    ({ kind }) => kind,
+  );
   const tiles = [
     services(plan),
     interruption(plan),
@@ -43,7 +46,9 @@ export function some(names: string[], most = MOST_NAMES): string {
 }
 
 function services({ steps }: Plan): Tile {
-  const names = new Map(steps.flatMap(({ service }) => (service ? [[service.id, service.name]] : [])));
+  const names = new Map(
+    steps.flatMap(({ service }) => (service ? [[service.id, service.name]] : [])),
+  );
   if (names.size > 0) return ['Services touched', String(names.size), some([...names.values()])];
   const touching = steps.filter(({ traffic }) => traffic).length;
   const accounts = [...new Set(steps.flatMap(({ account }) => account || []))];
@@ -61,7 +66,12 @@ function interruption({ steps, timing, estimate }: Plan): Tile {
     return [name, isByHand ? 'Not known' : 'None planned', ...whole];
   }
   if (!touching.every(({ service }) => service)) {
-    return [name, count(touching.length, 'step'), 'Each says below what it does to traffic', ...whole];
+    return [
+      name,
+      count(touching.length, 'step'),
+      'Each says below what it does to traffic',
+      ...whole,
+    ];
   }
   const longest = Math.max(...touching.map((step) => durationOf(step, timing)));
   return [name, `Up to ${formatSpan(longest)} each`, ...whole];
@@ -70,13 +80,20 @@ function interruption({ steps, timing, estimate }: Plan): Tile {
 /** Monthly prices are never added up, since one may replace another. */
 function monthly(costs: Cost[] = []): Tile {
   const name = 'Monthly cost';
-  const kinds = [...groupBy(costs, ({ label, price }) => `${label} ${formatPrice(price)}`).values()];
+  const kinds = [
+    ...groupBy(costs, ({ label, price }) => `${label} ${formatPrice(price)}`).values(),
+  ];
   const [first, ...others] = kinds.flatMap(([cost, ...alike]) => {
     const times = alike.length > 0 ? `${alike.length + 1} × ` : '';
     return cost ? { label: cost.label, price: times + formatPrice(cost.price) } : [];
   });
   if (!first) return [name, 'None listed'];
-  return [name, first.price, first.label, ...others.map(({ label, price }) => `${label}: ${price}`)];
+  return [
+    name,
+    first.price,
+    first.label,
+    ...others.map(({ label, price }) => `${label}: ${price}`),
+  ];
 }
 
 function fees(once: Cost[] = [], undoing: Cost[] = []): Tile {

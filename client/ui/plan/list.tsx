@@ -9,7 +9,9 @@ import { NoReturn } from './graph.tsx';
 import { StepDetails, Tags, useFilledIn } from './step.tsx';
 
 export function StepList({ folds, plan }: { folds: Fold[]; plan: Plan }): ReactNode {
-  const noReturn = folds.find(({ items }) => items.some(({ step }) => step.id === plan.pointOfNoReturn));
+  const noReturn = folds.find(({ items }) =>
+    items.some(({ step }) => step.id === plan.pointOfNoReturn),
+  );
   // Whatever can be undone and comes first in the plan stays above the line.
   const isAbove = ({ first }: Fold): boolean => first.number < (noReturn?.first.number ?? Infinity);
   const ordered = folds.some(({ items }) => items.length > 1)
@@ -35,17 +37,30 @@ export function StepList({ folds, plan }: { folds: Fold[]; plan: Plan }): ReactN
 export function FoldRow({ fold, startsOpen }: { fold: Fold; startsOpen?: boolean }): ReactNode {
   const { first, items, isCanary } = fold;
   const [isOpen, setOpen] = useState(startsOpen ?? false);
-  if (items.length === 1) return <StepRow item={first} isCanary={isCanary} startsOpen={startsOpen} />;
+  if (items.length === 1)
+    return <StepRow item={first} isCanary={isCanary} startsOpen={startsOpen} />;
 
   // A step in trouble is never folded away.
-  const shown = isOpen ? items : items.filter(({ progress }) => STATUS_LOOKS[progress.status].tone === 'bad');
-  const counts = tally(items).map(([status, number]) => `${number} ${STATUS_LOOKS[status].label.toLowerCase()}`);
+  const shown = isOpen
+    ? items
+    : items.filter(({ progress }) => STATUS_LOOKS[progress.status].tone === 'bad');
+  const counts = tally(items).map(
+    ([status, number]) => `${number} ${STATUS_LOOKS[status].label.toLowerCase()}`,
+  );
   return (
     <li>
-      <button type="button" className="step" aria-expanded={isOpen} onClick={() => { setOpen(!isOpen); }}>
+      <button
+        type="button"
+        className="step"
+        aria-expanded={isOpen}
+        onClick={() => {
+          setOpen(!isOpen);
+        }}
+      >
         <Glyph {...STATUS_LOOKS[statusOfAll(items)]} />
         <span className="step-text">
-          <strong className="step-many">{items.length} steps</strong> {titleOf(fold)} <Tags step={first.step} />
+          <strong className="step-many">{items.length} steps</strong> {titleOf(fold)}{' '}
+          <Tags step={first.step} />
         </span>
         <span className="step-status">{counts.join(', ')}</span>
         <ChevronRight className="chevron" aria-hidden />
@@ -74,10 +89,18 @@ function StepRow({ item, isCanary, startsOpen = false }: RowProps): ReactNode {
   const look = STATUS_LOOKS[progress.status];
   return (
     <li>
-      <button type="button" className="step" aria-expanded={isOpen} onClick={() => { setOpen(!isOpen); }}>
+      <button
+        type="button"
+        className="step"
+        aria-expanded={isOpen}
+        onClick={() => {
+          setOpen(!isOpen);
+        }}
+      >
         <Glyph {...look} />
         <span className="step-text">
-          <span className="step-number">{number}</span> {step.summary} <Tags step={step} isCanary={isCanary} />
+          <span className="step-number">{number}</span> {step.summary}{' '}
+          <Tags step={step} isCanary={isCanary} />
           {progress.note && (
             <small className={look.tone}>
               <Sentence>{filledIn(progress.note)}</Sentence>

@@ -43,7 +43,14 @@ export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactN
   const toggle = (
     <div className="segments" role="group" aria-label="View of the plan">
       {VIEWS.map(({ view, label, Icon }) => (
-        <button key={view} type="button" aria-pressed={shown === view} onClick={() => { setParams({ view }, { replace: true }); }}>
+        <button
+          key={view}
+          type="button"
+          aria-pressed={shown === view}
+          onClick={() => {
+            setParams({ view }, { replace: true });
+          }}
+        >
           <Icon aria-hidden />
           {label}
         </button>

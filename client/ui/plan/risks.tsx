@@ -18,13 +18,25 @@ interface Risk {
 }
 
 function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
-  const risk = (tone: Tone, icon: LucideIcon, lead: string) => (text: string): Risk => ({ tone, icon, lead, text });
-  const noted = (level: string): string[] => notes.filter((note) => note.level === level).map(({ text }) => text);
-  const final = items.filter((item) => item.step.reversibility === 'irreversible' && !isBehind(item));
-  const kept = groupBy(items.filter(({ step }) => step.mayKeep), ({ step }) => step.mayKeep);
+  const risk =
+    (tone: Tone, icon: LucideIcon, lead: string) =>
+    (text: string): Risk => ({ tone, icon, lead, text });
+  const noted = (level: string): string[] =>
+    notes.filter((note) => note.level === level).map(({ text }) => text);
+  const final = items.filter(
+    (item) => item.step.reversibility === 'irreversible' && !isBehind(item),
+  );
+  const kept = groupBy(
+    items.filter(({ step }) => step.mayKeep),
+    ({ step }) => step.mayKeep,
+  );
   return [
-    ...blockers.map(({ problem, advice = '' }) => `${problem} ${advice}`).map(risk('bad', Ban, 'Blocker')),
-    ...final.map(({ step }) => `${step.summary}.`).map(risk('bad', OctagonAlert, 'Cannot be undone')),
+    ...blockers
+      .map(({ problem, advice = '' }) => `${problem} ${advice}`)
+      .map(risk('bad', Ban, 'Blocker')),
+    ...final
+      .map(({ step }) => `${step.summary}.`)
+      .map(risk('bad', OctagonAlert, 'Cannot be undone')),
     ...noted('warning').map(risk('warn', TriangleAlert, 'Warning')),
     ...[...kept]
       .map(([when = '', alike]) => `${alike.map(({ step }) => step.summary).join('; ')}. ${when}`)
@@ -38,7 +50,9 @@ export function Risks({ plan, items }: { plan: Plan; items: Item[] }): ReactNode
   const risks = risksOf(plan, items);
   if (risks.length === 0) return null;
   const hidden = isWhole ? [] : risks.slice(SHOWN_AT_FIRST);
-  const leads = [...groupBy(hidden, ({ lead }) => lead)].map(([lead, { length }]) => `${lead}: ${length}`);
+  const leads = [...groupBy(hidden, ({ lead }) => lead)].map(
+    ([lead, { length }]) => `${lead}: ${length}`,
+  );
   return (
     <Card title={plan.blockers.length > 0 ? 'Why this plan cannot run' : 'What to know first'}>
       <ul className="risks">
@@ -55,7 +69,13 @@ export function Risks({ plan, items }: { plan: Plan; items: Item[] }): ReactNode
         ))}
       </ul>
       {hidden.length > 0 && (
-        <button type="button" className="more" onClick={() => { showWhole(true); }}>
+        <button
+          type="button"
+          className="more"
+          onClick={() => {
+            showWhole(true);
+          }}
+        >
           Show {hidden.length} more ({leads.join(', ')})
         </button>
       )}
@@ -76,7 +96,9 @@ export function DifferenceList({ added, removed, changed }: Difference): ReactNo
           <strong>{word}</strong>
           <p>
             {text}
-            {was !== undefined && <small>{was === text ? 'Its details differ.' : `Was: ${was}`}</small>}
+            {was !== undefined && (
+              <small>{was === text ? 'Its details differ.' : `Was: ${was}`}</small>
+            )}
           </p>
         </li>
       ))}

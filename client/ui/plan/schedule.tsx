@@ -40,16 +40,35 @@ export function Schedule({ plan, request }: { plan: Plan; request: Change['reque
   return (
     <Card title="Timing" note={window && `You are in ${viewerZone()}`}>
       <dl className="card-body facts">
-        {window ? moment('Window opens', window.opensAt) : fact('Window', 'None: it starts once it is approved')}
+        {window
+          ? moment('Window opens', window.opensAt)
+          : fact('Window', 'None: it starts once it is approved')}
         {lastSafeStart !== undefined && moment('Last safe start', lastSafeStart)}
         {window && moment('Window closes', window.closesAt)}
-        {estimate && fact('Cutover, and the way back', `Up to ${formatSpan(estimate.cutoverMs)}, and ${formatSpan(estimate.rollbackMs)}`)}
-        {confirmWithinMs !== undefined && fact('Confirm within', `${formatDuration(confirmWithinMs)}, or the cutover undoes itself`)}
-        {soakMs !== undefined && fact('Soak', `${formatDuration(soakMs)}, then cleanup goes ahead unasked`)}
+        {estimate &&
+          fact(
+            'Cutover, and the way back',
+            `Up to ${formatSpan(estimate.cutoverMs)}, and ${formatSpan(estimate.rollbackMs)}`,
+          )}
+        {confirmWithinMs !== undefined &&
+          fact(
+            'Confirm within',
+            `${formatDuration(confirmWithinMs)}, or the cutover undoes itself`,
+          )}
+        {soakMs !== undefined &&
+          fact('Soak', `${formatDuration(soakMs)}, then cleanup goes ahead unasked`)}
         {rules?.freezes
-          .filter(({ opensAt, closesAt }) => window && opensAt < window.closesAt && closesAt > window.opensAt)
-          .map(({ name, opensAt, closesAt }) => fact(`Freeze: ${name}`, `${formatMoment(opensAt)} to ${formatMoment(closesAt)}`))}
-        {fact('If a step fails', request.onFailure === 'hold' ? 'It stops and asks' : 'It rolls back, while it safely can')}
+          .filter(
+            ({ opensAt, closesAt }) =>
+              window && opensAt < window.closesAt && closesAt > window.opensAt,
+          )
+          .map(({ name, opensAt, closesAt }) =>
+            fact(`Freeze: ${name}`, `${formatMoment(opensAt)} to ${formatMoment(closesAt)}`),
+          )}
+        {fact(
+          'If a step fails',
+          request.onFailure === 'hold' ? 'It stops and asks' : 'It rolls back, while it safely can',
+        )}
       </dl>
     </Card>
   );

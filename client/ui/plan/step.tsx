@@ -17,7 +17,11 @@ export const ItemsContext = createContext(new Map<string, Item>());
 export function useFilledIn(): (text: string) => string {
   const items = use(ItemsContext);
   return (text) =>
-    text.replace(/<(\w+) from step ([^>]+)>/g, (_all, output: string, id: string) => `(the ${output} from step ${items.get(id)?.number ?? id})`);
+    text.replace(
+      /<(\w+) from step ([^>]+)>/g,
+      (_all, output: string, id: string) =>
+        `(the ${output} from step ${items.get(id)?.number ?? id})`,
+    );
 }
 
 interface TagsProps {
@@ -63,11 +67,19 @@ export function StepDetails({ item: { step, progress, outputs } }: { item: Item 
   const facts: [name: string, ...values: (string | undefined)[]][] = [
     ['Waits for', ...waits, step.waitsFor],
     ['Traffic', step.traffic],
-    ['Cost', ...(step.costs ?? []).map(({ kind, label, price }) => `${label}: ${formatPrice(price)} (${COST_NAMES[kind]})`)],
+    [
+      'Cost',
+      ...(step.costs ?? []).map(
+        ({ kind, label, price }) => `${label}: ${formatPrice(price)} (${COST_NAMES[kind]})`,
+      ),
+    ],
     ['To do it', step.instructions?.do],
     ['To undo it', step.instructions?.undo],
     ['A rollback', WAYS_BACK[step.reversibility], step.mayKeep],
-    ['Produced', ...Object.entries(outputs ?? {}).map(([name, value]) => `${name}: ${inText(value ?? null)}`)],
+    [
+      'Produced',
+      ...Object.entries(outputs ?? {}).map(([name, value]) => `${name}: ${inText(value ?? null)}`),
+    ],
     ['Kind', step.account ? `${step.kind}, in the account ${step.account}` : step.kind],
     ['Last update', progress.updatedAt && formatMoment(progress.updatedAt, undefined, true)],
   ];
@@ -98,7 +110,9 @@ const WAYS_BACK: Record<Step['reversibility'], string | undefined> = {
 function partsOf(value: Json | undefined, path = ''): [string, Json][] {
   if (value === undefined || (value === null && path === '')) return [];
   if (!isObject(value) || isReference(value)) return [[path, value]];
-  return Object.entries(value).flatMap(([key, part]) => partsOf(part, path ? `${path}.${key}` : key));
+  return Object.entries(value).flatMap(([key, part]) =>
+    partsOf(part, path ? `${path}.${key}` : key),
+  );
 }
 
 function Values({ step }: { step: Step }): ReactNode {
@@ -106,7 +120,8 @@ function Values({ step }: { step: Step }): ReactNode {
   const [before, after] = [new Map(partsOf(step.before)), new Map(partsOf(step.after))];
   const paths = [...new Set([...after.keys(), ...before.keys()])];
   if (paths.length === 0) return null;
-  const show = (value?: Json): string => (value === undefined || value === null ? '—' : filledIn(inText(value)));
+  const show = (value?: Json): string =>
+    value === undefined || value === null ? '—' : filledIn(inText(value));
   return (
     <table className="values">
       <thead>

@@ -1,0 +1,144 @@
+/** How soon the UI is usable in a real browser, with an empty cache, on a large change and a full inbox. */
+import type { Browser, Page } from 'playwright-core';
+import { Netsaga, type ChangeInput } from '../client/sdk/index.ts';
+import { startSimulator } from '../simulator/index.ts';
+import { findChromium, HOW_TO_GET_CHROMIUM, launchChromium } from '../test/support/chromium.ts';
+import type { Lifetime } from '../worker/lifetime.ts';
+import { startScratch } from './measure.ts';
+
+const STEPS = 500;
+const CHANGES = 1000;
+const MAX_MS = 1000;
+const MAX_BYTES = 300_000;
+const VISITS = 5;
+const SUBMITTERS = 8;
+
+const PORTS = ['a', 'b', 'c', 'd', 'e'];
+const world = {
+  megaport: {
+    ports: PORTS.flatMap((name) => [
+      { name: `old-${name}`, speed: '10G', location: 'Sydney DC1' },
+      { name: `new-${name}`, speed: '10G', location: 'Sydney DC2' },
+      { name: `far-${name}`, speed: '10G', location: 'Brisbane DC1' },
+    ]),
+    vxcs: PORTS.flatMap((name) =>
+      Array.from({ length: STEPS / PORTS.length }, (_, index) => ({
+        name: `vxc-${name}${index + 1}`,
+        rateLimit: 10,
+        a: { port: `old-${name}`, vlan: 100 + index },
+        b: { port: `far-${name}`, vlan: 600 + index },
+      })),
+    ),
+  },
+};
+
+const large: ChangeInput = {
+  title: 'Empty five ports',
+  operations: PORTS.map((name) => ({
+    kind: 'megaport.evacuate',
+    from: `old-${name}`,
+    to: `new-${name}`,
+  })),
+};
+
+function small(number: number): ChangeInput {
+  const title = `Patch cable ${number}`;
+  return {
+    title,
+    operations: [{ kind: 'manual', title, instructions: 'Patch it.', undo: 'Pull it.' }],
+  };
+}
+
+interface Visit {
+  ms: number;
+  /** Of the page's own files, as they crossed the wire. */
+  bytes: number;
+}
+
+export async function uiPasses(lifetime: Lifetime, stopping: AbortSignal): Promise<boolean> {
+  console.log(`ui: open a change of ${STEPS} steps, and an inbox of ${CHANGES} open changes`);
+  const executable = findChromium();
+  if (!executable) {
+    console.log(`  FAILED: There is no browser. ${HOW_TO_GET_CHROMIUM}`);
+    return false;
+  }
+  const simulator = lifetime.add(await startSimulator({ world }));
+  const server = await startScratch(lifetime, simulator, stopping);
+  const netsaga = new Netsaga(server);
+  // All are left open, which is the worst case: only an ended change's summary is kept.
+  await Promise.all(
+    Array.from({ length: SUBMITTERS }, async (_, first) => {
+      for (let number = first + 1; number < CHANGES; number += SUBMITTERS) {
+        stopping.throwIfAborted();
+        await netsaga.submit(small(number));
+      }
+    }),
+  );
+  const { id, plan } = await netsaga.submit(large);
+  const steps = plan?.steps.length ?? 0;
+  if (steps < STEPS) throw new Error(`The plan is too small: ${JSON.stringify(plan?.blockers)}`);
+
+  const browser = lifetime.add(await launchChromium(executable));
+  const signedIn = await browser.newPage();
+  await signedIn.goto(server.uiLink.replace('/#', '/locks#'));
+  await signedIn.getByText('Nothing is locked').waitFor();
+  const cookies = await signedIn.context().cookies();
+  await signedIn.close();
+
+  const pages = [
+    { name: `change, ${steps} steps`, path: `/changes/${id}`, sign: '.node.many' },
+    { name: `inbox, ${CHANGES} changes`, path: '/', sign: '.pager' },
+  ];
+  const misses: string[] = [];
+  let bytes = 0;
+  for (const { name, path, sign } of pages) {
+    const visits: Visit[] = [];
+    while (visits.length < VISITS)
+      visits.push(await visit(browser, cookies, server.url + path, sign));
+    const times = visits.map(({ ms }) => Math.round(ms));
+    const median = times.toSorted((a, b) => a - b)[Math.floor(VISITS / 2)] ?? Infinity;
+    console.log(
+      `  ${name.padEnd(20)} median ${median} ms (at most ${MAX_MS}), of ${times.join(', ')}`,
+    );
+    if (median > MAX_MS) misses.push(`The ${name} took too long.`);
+    bytes = Math.max(bytes, ...visits.map((each) => each.bytes));
+  }
+  console.log(
+    `  ${'first load'.padEnd(20)} ${Math.round(bytes / 1000)} kB (under ${MAX_BYTES / 1000})`,
+  );
+  if (bytes >= MAX_BYTES) misses.push('The first load is too large.');
+  for (const miss of misses) console.log(`  FAILED: ${miss}`);
+  return misses.length === 0;
+}
+
+type Cookies = Awaited<ReturnType<ReturnType<Page['context']>['cookies']>>;
+
+/** Timed by the page's own clock, from the start of navigation to the frame after `sign` is there. */
+async function visit(
+  browser: Browser,
+  cookies: Cookies,
+  url: string,
+  sign: string,
+): Promise<Visit> {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+  try {
+    await context.addCookies(cookies);
+    await context.addInitScript(`
+      window.usable = new Promise((resolve) => {
+        const look = () => document.querySelector('${sign}')
+          ? setTimeout(() => resolve(performance.now()))
+          : requestAnimationFrame(look);
+        look();
+      });`);
+    const page = await context.newPage();
+    await page.goto(url, { waitUntil: 'commit' });
+    const ms = await page.evaluate<number>('window.usable');
+    const bytes = await page.evaluate<number>(`
+      document.fonts.ready.then(() => performance.getEntries()
+        .filter((entry) => entry.transferSize && entry.initiatorType !== 'fetch')
+        .reduce((sum, entry) => sum + entry.transferSize, 0))`);
+    return { ms, bytes };
+  } finally {
+    await context.close();
+  }
+}

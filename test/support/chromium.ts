@@ -1,0 +1,62 @@
+/** A real Chromium, for the UI's tests and its benchmark. */
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { chromium, type Browser } from 'playwright-core';
+import { isExecutable, onPath } from '../../worker/embedded/executable.ts';
+import { setting } from '../../worker/environment.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const ON_A_MAC = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+const INSTALL_TIMEOUT_MS = 600_000;
+
+export const HOW_TO_GET_CHROMIUM =
+  'Install Chromium or Chrome (on Debian, `apt-get install chromium`), and put it on PATH or name it in NETSAGA_CHROMIUM.';
+
+/** Its path, once it has been installed if it has to be and can be. One that is named must exist. */
+export function findChromium(): string | undefined {
+  const named = setting('NETSAGA_CHROMIUM');
+  if (named === undefined) return installed() ?? install();
+  const found = named.includes('/') ? [resolve(named)].find(isExecutable) : onPath(named);
+  if (found) return found;
+  throw new Error(
+    `NETSAGA_CHROMIUM names ${named}, which is not a program. ${HOW_TO_GET_CHROMIUM}`,
+  );
+}
+
+function installed(): string | undefined {
+  const places = [
+    ...NAMES.flatMap((name) => onPath(name) ?? []),
+    ON_A_MAC,
+    chromium.executablePath(),
+  ];
+  return places.find(isExecutable);
+}
+
+function install(): string | undefined {
+  process.stderr.write('Installing Chromium for the browser tests, once only...\n');
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const run = (program: string, ...args: string[]): void => {
+    spawnSync(program, args, { env, stdio: 'ignore', timeout: INSTALL_TIMEOUT_MS });
+  };
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    run('apt-get', 'update');
+    run('apt-get', 'install', '--yes', '--no-install-recommends', 'chromium');
+  }
+  if (!installed()) {
+    const manifest = createRequire(import.meta.url).resolve('playwright-core/package.json');
+    run(process.execPath, join(dirname(manifest), 'cli.js'), 'install', '--no-shell', 'chromium');
+  }
+  return installed();
+}
+
+/** It can reach nothing but loopback. */
+export function launchChromium(executablePath: string): Promise<Browser> {
+  const loopbackOnly =
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+  return chromium.launch({
+    executablePath,
+    args: [loopbackOnly, '--no-proxy-server', '--disable-gpu', '--disable-quic'],
+  });
+}
