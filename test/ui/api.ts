@@ -1,0 +1,23 @@
+import { randomUUID } from 'node:crypto';
+import { startApi, type ApiSettings, type RunningApi } from '../../client/api/server.ts';
+import { configSchema } from '../../model/config.ts';
+import { connect } from '../../worker/connection.ts';
+import { EMBEDDED_NAMESPACE } from '../../worker/embedded/server.ts';
+import type { Lifetime } from '../../worker/lifetime.ts';
+import { createLogger } from '../../worker/log.ts';
+import { temporalAddress } from '../support/index.ts';
+
+/** One API process, as `netsaga serve` starts it, with no worker. */
+export async function startBareApi(
+  lifetime: Lifetime,
+  file: object,
+  settings: Partial<ApiSettings> = {},
+): Promise<RunningApi> {
+  const config = configSchema.parse(file);
+  const client = await connect({ address: temporalAddress(), namespace: EMBEDDED_NAMESPACE });
+  lifetime.add(client.connection);
+  const rest = { taskQueue: randomUUID(), logger: createLogger('silent'), port: 0 };
+  return lifetime.add(
+    await startApi({ client, identities: config, ui: config.ui, ...rest, ...settings }),
+  );
+}

@@ -1,0 +1,52 @@
+/** The UI in a real Chromium, on the real server, Temporal and simulator. One browser serves all. */
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import type { Browser, BrowserContextOptions } from 'playwright-core';
+import { findChromium, HOW_TO_GET_CHROMIUM, launchChromium } from '../support/chromium.ts';
+import { changeStories } from './changes.ts';
+import { deskStories } from './desk.ts';
+import { signInStories } from './sign-in.ts';
+import { Tab } from './tab.ts';
+
+/** Declares a test that is given a tab of its own. */
+export type Story = (
+  name: string,
+  body: (tab: Tab) => Promise<void>,
+  options?: BrowserContextOptions,
+) => void;
+
+const executable = findChromium();
+if (!executable)
+  process.stderr.write(`\nThe browser tests were skipped. ${HOW_TO_GET_CHROMIUM}\n\n`);
+
+(executable ? describe : describe.skip)('in a browser', () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium(executable!);
+  });
+  afterAll(() => browser.close());
+
+  const story: Story = (name, body, options) => {
+    test.concurrent(
+      name,
+      async () => {
+        const tab = await Tab.open(browser, options);
+        try {
+          await body(tab);
+          expect(tab.faults).toEqual([]);
+        } catch (error) {
+          const shown = await tab.page.locator('body').innerText();
+          throw new Error(`${(error as Error).stack}\n\nThe page said:\n${shown}`, {
+            cause: error,
+          });
+        } finally {
+          await tab.page.context().close();
+        }
+      },
+      180_000,
+    );
+  };
+
+  describe('a change', () => changeStories(story));
+  describe('the desk', () => deskStories(story));
+  describe('signing in', () => signInStories(story));
+});

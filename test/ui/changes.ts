@@ -1,0 +1,219 @@
+import { readFile } from 'node:fs/promises';
+import { afterAll, beforeAll, expect } from '@jest/globals';
+import type { ChangeInput } from '../../client/sdk/index.ts';
+import { ONE_OF_EACH, startStack, type Stack } from '../support/index.ts';
+import type { Story } from './browser.test.ts';
+import { PHONE } from './tab.ts';
+import { byHand, evacuation, homesOf, refuseSecondMove, vxcOf, worldOf } from './world.ts';
+
+const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script>';
+
+export function changeStories(story: Story): void {
+  let stack: Stack;
+  beforeAll(async () => {
+    stack = await startStack({
+      settleMs: 60,
+      freshNamespace: true,
+      world: worldOf('upgrade', 'reject', 'back', 'stuck', 'drift'),
+      config: {
+        users: ONE_OF_EACH,
+        ui: {
+          ticketUrl: 'http://127.0.0.1:1/ticket?n={ticket}',
+          temporalUrl: 'http://127.0.0.1:1',
+        },
+      },
+    });
+  });
+  afterAll(() => stack.close());
+
+  const submit = (id: string, request: ChangeInput, by = 'requester') =>
+    stack.as(by).submit(request, { id });
+  const start = async (id: string, request: ChangeInput) => {
+    const { plan } = await submit(id, request);
+    await stack.as('approver').approve(id, { digest: plan!.digest });
+  };
+
+  story('is approved by typing a name, and watched to its end', async (tab) => {
+    const { megaport } = stack.simulator;
+    const old = megaport.port('upgrade-old');
+    const operation = { kind: 'megaport.replace-port', port: 'upgrade-old', speed: '10G' } as const;
+    const { plan } = await submit('upgrade', { title: 'Upgrade', operations: [operation] });
+    await tab.visit(stack, 'admin', '/changes/upgrade');
+    await tab.sees('Point of no return', tab.card('Plan'));
+    await tab.sees(/Cancel port upgrade-old/, tab.card('What to know first'));
+    await tab.sees(/\d AUD/, tab.card('Impact'));
+    await tab.button(/Move VXC upgrade-vxc-2/).click();
+    await tab.sees(/nothing moves to a port without light/);
+    await tab.sees(old.uid, tab.page.getByRole('table'));
+    await tab.expectAccessible();
+
+    await tab.button('Approve').click();
+    await tab.dialog.getByLabel('Type upgrade-old').fill('upgrade-new');
+    expect(await tab.button('Approve', tab.dialog).isDisabled()).toBe(true);
+    await tab.page.keyboard.press('Escape');
+    await tab.act('Approve', { 'Type upgrade-old': 'upgrade-old', Comment: 'Looks right' });
+    await tab.seesState('Awaiting confirmation');
+    await tab.sees('Read from the network');
+    expect(await tab.page.getByText('On the new home').count()).toBe(2);
+    expect(megaport.port(old.uid).status).toBe('LIVE');
+
+    await tab.act('Confirm', { 'Type upgrade-old': 'upgrade-old' });
+    await tab.seesState('Completed');
+    await tab.sees('Looks right', tab.card('Timeline'));
+    await tab.sees('admin', tab.card('Approvals'));
+    expect(megaport.port('upgrade-old')).toMatchObject({ speed: 10_000, status: 'LIVE' });
+    expect(megaport.port(old.uid).status).not.toBe('LIVE');
+
+    const saved = tab.page.waitForEvent('download');
+    await tab.button('Report').click();
+    await tab.button('Download as Markdown').click();
+    expect(await readFile(await (await saved).path(), 'utf8')).toContain(plan!.digest);
+  });
+
+  story('is rejected, by keyboard alone', async (tab) => {
+    await submit('reject', evacuation('reject'));
+    await tab.visit(stack, 'approver', '/changes/reject');
+    await tab.seesState('Awaiting approval');
+    const { keyboard } = tab.page;
+    for (
+      let presses = 0;
+      (await tab.page.evaluate('document.activeElement.textContent')) !== 'Reject';
+      presses++
+    ) {
+      expect(presses).toBeLessThan(20);
+      await keyboard.press('Tab');
+    }
+    await keyboard.press('Enter');
+    await tab.dialog.waitFor();
+    await keyboard.type('Not this week');
+    await tab.expectAccessible();
+    for (const key of ['Tab', 'Tab', 'Enter']) await keyboard.press(key);
+    await tab.seesState('Rejected');
+    await tab.sees('By approver: Not this week');
+    expect(homesOf(stack.simulator, 'reject')).toEqual(['reject-old', 'reject-old']);
+  });
+
+  story(
+    'counts down to its confirmation, shows a service that is down, and is rolled back',
+    async (tab) => {
+      await start('back', evacuation('back', { confirmWithin: '10m' }));
+      // A laptop's wrong clock must not make ten minutes look like an hour more.
+      await tab.page.clock.setSystemTime(Date.now() - 3_600_000);
+      await tab.visit(stack, 'operator', '/changes/back');
+      await tab.sees(/^(10|[7-9]):\d\d$/, tab.page.getByRole('timer'));
+      await tab.sees('Read from the network');
+      stack.simulator.megaport.setDown('back-vxc-2', 'away');
+      await tab.button('Read the network').click();
+      await tab.sees('Down, on the new home');
+
+      await tab.act('Roll back');
+      await tab.seesState('Rolled back');
+      expect(await tab.page.getByText('On the old home').count()).toBe(2);
+      expect(homesOf(stack.simulator, 'back')).toEqual(['back-old', 'back-old']);
+    },
+  );
+
+  story(
+    'needs attention, is resolved from a phone, and is then reverted',
+    async (tab) => {
+      refuseSecondMove(stack.simulator, 'stuck');
+      await start('stuck', evacuation('stuck', { onFailure: 'hold' }));
+      await tab.visit(stack, 'admin', '/changes/stuck');
+      await tab.seesState('Needs attention');
+      await tab.sees(/The request was refused/);
+      await tab.sees('Leave the network as it is, free the locks and end the change.');
+      await tab.sees('On the old home');
+      await tab.sees('On the new home');
+      await tab.expectAccessible();
+
+      await tab.act('Retry');
+      await tab.seesState('Completed');
+      expect(homesOf(stack.simulator, 'stuck')).toEqual(['stuck-new', 'stuck-new']);
+      await tab.act('Revert');
+      await tab.page.getByRole('heading', { name: 'Revert stuck: Empty stuck-old' }).waitFor();
+      await tab.seesState('Awaiting approval');
+    },
+    PHONE,
+  );
+
+  story('changes under its approver, who must read it again', async (tab) => {
+    await submit('drift', evacuation('drift'));
+    await tab.visit(stack, 'approver', '/changes/drift');
+    await tab.button('Approve').click();
+    stack.simulator.megaport.addVxc(vxcOf('drift', 3));
+    await stack.as('requester').amend('drift', evacuation('drift'));
+    await tab.sees('The plan has changed since you opened this', tab.dialog);
+    expect(await tab.button('Approve', tab.dialog).isDisabled()).toBe(true);
+    await tab.button('Close').click();
+    await tab.sees(/drift-vxc-3/, tab.page.getByRole('list', { name: 'Difference' }));
+    expect(await tab.button('Approve').isDisabled()).toBe(true);
+
+    // This time the network moves, and the second look sends the plan back.
+    await tab.button('I have read the new plan').click();
+    stack.simulator.megaport.addVxc(vxcOf('drift', 4));
+    await tab.act('Approve');
+    await tab.sees(/drift-vxc-4/, tab.page.getByRole('list', { name: 'Difference' }));
+    expect(homesOf(stack.simulator, 'drift')).toEqual(Array(4).fill('drift-old'));
+  });
+
+  story(
+    'sends the digest that was on screen, even if the page has not heard of a new one',
+    async (tab) => {
+      const first = await submit('stale', byHand('First'));
+      await tab.page.route('**/v1/changes/stale', (route) => route.fulfill({ json: first }));
+      await tab.visit(stack, 'approver', '/changes/stale');
+      await stack.as('requester').amend('stale', byHand('Second', { onFailure: 'hold' }));
+      await tab.button('Approve').click();
+      await tab.button('Approve', tab.dialog).click();
+      await tab.sees(/nothing was approved/, tab.dialog);
+      expect(await stack.netsaga.get('stale')).toMatchObject({
+        state: 'awaiting-approval',
+        approvals: [],
+      });
+    },
+  );
+
+  story('cannot be approved by its author, and shows hostile text as text', async (tab) => {
+    const ticket = '"><b>&x=1';
+    await submit('own', byHand(`${HOSTILE}\u202e`, { ticket }), 'admin');
+    await tab.visit(stack, 'admin', '/changes/own');
+    await tab.sees('You submitted this change, so someone else must approve it.');
+    expect(await tab.button('Approve').isDisabled()).toBe(true);
+    await tab.button('Actions').click();
+    await tab.sees(/nobody has paused it/, tab.button(/^Resume/));
+
+    expect(await tab.page.locator('h1').innerText()).toBe(`${HOSTILE}\\u202e`);
+    expect(await tab.page.locator('main').locator('img, script, b').count()).toBe(0);
+    const hrefOf = (name: string) => tab.page.getByRole('link', { name }).getAttribute('href');
+    expect([...new URL((await hrefOf(ticket))!).searchParams]).toEqual([['n', ticket]]);
+    expect(await hrefOf('Temporal')).toBe(
+      `http://127.0.0.1:1/namespaces/${stack.namespace}/workflows/change%2Fown`,
+    );
+
+    await tab.page.goto(`${stack.url}/?section=others&q=onerror`);
+    await tab.page.getByRole('link', { name: HOSTILE }).waitFor();
+  });
+
+  story('is paused, rescheduled and resumed, and has its manual step acknowledged', async (tab) => {
+    const window = {
+      start: '2040-01-16 02:00',
+      end: '2040-01-16 04:00',
+      timezone: 'Australia/Sydney',
+    };
+    await start('steer', byHand('Recable', { window }));
+    await tab.visit(stack, 'operator', '/changes/steer');
+    await tab.seesState('Scheduled');
+    await tab.sees(/15 Jan 2040, 15:00 GMT/, tab.card('Timing'));
+    await tab.sees(/16 Jan 2040, 02:00 GMT\+11/, tab.card('Timing'));
+
+    await tab.button('Actions').click();
+    await tab.act('Pause');
+    await tab.seesState('Paused');
+    await tab.button('Actions').click();
+    await tab.act('Reschedule', { 'Window opens': '2020-01-16T02:00' });
+    await tab.act('Resume');
+    await tab.sees('Move the cable.');
+    await tab.act('I have done it');
+    await tab.seesState('Completed');
+  });
+}

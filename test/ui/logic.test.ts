@@ -1,0 +1,170 @@
+/** What the UI works out from a plan, with no browser. */
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { foldSteps, titleOf } from '../../client/ui/logic/fold.ts';
+import type { Item, Status } from '../../client/ui/logic/items.ts';
+import { layOut } from '../../client/ui/logic/layout.ts';
+import { routesOf } from '../../client/ui/logic/traffic.ts';
+import type { ChangeSummary } from '../../model/change.ts';
+import { withImplied, type Role } from '../../model/identity.ts';
+import { inboxOf, inboxQuerySchema } from '../../model/inbox.ts';
+import type { Finding } from '../../model/inspection.ts';
+import type { State } from '../../model/states.ts';
+import type { Step } from '../../model/step.ts';
+
+/** Each step is its summary and the indexes of those that it needs. */
+function itemsOf(...steps: [summary: string, needs: number[], extra?: Partial<Step>][]): Item[] {
+  return steps.map(([summary, needs, extra], index) => ({
+    number: index + 1,
+    progress: { step: String(index), status: 'pending' },
+    step: {
+      ...{
+        id: String(index),
+        operation: 0,
+        account: 'a',
+        kind: 'k',
+        phase: 'cutover',
+        action: 'write',
+      },
+      ...{
+        summary,
+        fact: 'f',
+        subject: null,
+        before: 0,
+        after: 1,
+        locks: [],
+        reversibility: 'reversible',
+      },
+      needs: needs.map((need) => ({
+        step: String(need),
+        why: 'it must',
+        canary: summary.startsWith('Move'),
+      })),
+      ...extra,
+    } as Step,
+  }));
+}
+
+const four = (verb: string, needs: number[]) =>
+  [1, 2, 3, 4].map((n): [string, number[]] => [`${verb} VLAN ${n} on eth1`, needs]);
+
+describe('folding', () => {
+  const shapeOf = (items: Item[]) =>
+    foldSteps(items).map((fold) => `${fold.items.length} ${titleOf(fold)}`);
+
+  test('leaves the canary out of its group', () => {
+    expect(shapeOf(itemsOf(['Move VLAN 0 on eth1', []], ...four('Move', [0])))).toEqual([
+      '1 Move VLAN 0 on eth1',
+      '4 Move VLAN … on eth1',
+    ]);
+  });
+
+  test('keeps like steps apart when another comes between them', () => {
+    const items = itemsOf(...four('Set', []), ['Convert', [0, 1, 2, 3]], ...four('Set', [4]));
+    expect(shapeOf(items)).toEqual(['4 Set VLAN … on eth1', '1 Convert', '4 Set VLAN … on eth1']);
+  });
+
+  test('draws every step once, to the right of all that it needs, and no box on another', () => {
+    const step = fc.tuple(fc.constantFrom('Set', 'Clear'), fc.array(fc.nat(), { maxLength: 2 }));
+    const holds = fc.property(
+      fc.array(step, { minLength: 1, maxLength: 40, size: 'max' }),
+      (steps) => {
+        const items = itemsOf(
+          ...steps.map(([verb, needs], index): [string, number[]] => [
+            verb,
+            index ? needs.map((n) => n % index) : [],
+          ]),
+        );
+        const { cells } = layOut(foldSteps(items), null);
+        const drawn = cells.flatMap((cell) =>
+          cell.fold.items.map(({ step: { id } }) => [id, cell] as const),
+        );
+        const cellOf = new Map(drawn);
+        expect([drawn.length, cellOf.size]).toEqual([items.length, items.length]);
+        expect(new Set(cells.map(({ row, column }) => `${row} ${column}`)).size).toBe(cells.length);
+        for (const { id, needs } of items.map((item) => item.step)) {
+          const others = needs
+            .map((need) => cellOf.get(need.step)!)
+            .filter((cell) => cell !== cellOf.get(id));
+          expect(others.filter(({ column }) => column >= cellOf.get(id)!.column)).toEqual([]);
+        }
+      },
+    );
+    fc.assert(holds, { seed: 5, numRuns: 60 });
+  });
+
+  test('draws the point of no return before the first irreversible step', () => {
+    const items = itemsOf(
+      ['Check', []],
+      ['Cancel', [0], { reversibility: 'irreversible' }],
+      ['Rename', [0, 1]],
+    );
+    const { noReturn, edges } = layOut(foldSteps(items), '1');
+    expect(noReturn).toBe(1);
+    expect(edges.map((ends) => ends.map(({ fold }) => fold.id).join('>'))).toEqual(['0>1', '1>2']);
+  });
+});
+
+describe('traffic', () => {
+  const [EARLY, RECORDED, LATE] = ['2030-01-01T01', '2030-01-01T02', '2030-01-01T03'];
+  test.each<[Status, Finding['position'], string, string]>([
+    ['done', 'before', EARLY, 'new'],
+    ['done', 'before', LATE, 'old'],
+    ['done', 'unread', LATE, 'new'],
+    ['done', 'else', LATE, 'unknown'],
+    ['failed', 'before', EARLY, 'unknown'],
+    ['failed', 'after', LATE, 'new'],
+    ['undoing', 'after', EARLY, 'moving'],
+  ])('a step that is %s, and was read as %s at %s, is %s', (status, position, readAt, place) => {
+    const [item] = itemsOf(['Move', [], { service: { name: 'vxc', id: '1', from: 'a', to: 'b' } }]);
+    const moved = { ...item!, progress: { step: '0', status, found: 0, updatedAt: RECORDED } };
+    const findings = [{ step: '0', summary: '', position, drifted: false, problems: [] }];
+    expect(routesOf([moved], { change: 'c', readAt, drifted: false, findings })).toMatchObject([
+      { from: 'a', to: 'b', services: [{ name: 'vxc', place }] },
+    ]);
+  });
+});
+
+describe('the inbox', () => {
+  const states: State[] = [
+    'completed',
+    'scheduled',
+    'running',
+    'awaiting-approval',
+    'needs-attention',
+  ];
+  const changes = states.map((state): ChangeSummary => ({
+    id: state,
+    title: `Café ${state}`,
+    state,
+    submittedBy: 'author',
+    submittedAt: '2030-01-01',
+  }));
+  const read = (name: string, role: Role, query: object = {}) =>
+    inboxOf(
+      changes,
+      { name, roles: withImplied([role]), fourEyes: true },
+      inboxQuerySchema.parse(query),
+    );
+  const wantedOf = (name: string, role: Role) =>
+    read(name, role, { section: 'mine' }).changes.map(({ id }) => id);
+
+  test('puts first what its reader can act on', () => {
+    expect(read('other', 'admin').changes.map(({ id }) => id)).toEqual(states.toReversed());
+    expect(wantedOf('other', 'approver')).toEqual(['awaiting-approval']);
+    expect(wantedOf('author', 'admin')).toEqual(['needs-attention']);
+    expect(wantedOf('other', 'viewer')).toEqual([]);
+  });
+
+  test('searches by every word, and pages', () => {
+    expect(read('other', 'viewer', { q: ' CAFE\u0301  runn' })).toMatchObject({
+      total: 1,
+      counts: { running: 1, finished: 0 },
+    });
+    expect(read('other', 'viewer', { limit: 2, page: 9 })).toMatchObject({
+      total: 5,
+      page: 3,
+      changes: [{ id: 'completed' }],
+    });
+  });
+});

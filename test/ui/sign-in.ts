@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, expect } from '@jest/globals';
+import { Lifetime } from '../../worker/lifetime.ts';
+import { createSite } from '../support/index.ts';
+import { startBareApi } from './api.ts';
+import type { Story } from './browser.test.ts';
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+export function signInStories(story: Story): void {
+  const lifetime = new Lifetime();
+  afterAll(() => lifetime.close());
+
+  story(
+    'by OIDC, comes back to the page that was asked for, with the roles of the groups',
+    async (tab) => {
+      const port = await freePort();
+      const url = `http://127.0.0.1:${port}`;
+      const client = {
+        client_id: 'ui',
+        client_secret: 'secret',
+        redirect_uris: [`${url}/auth/oidc/callback`],
+      };
+      // More groups than a cookie could hold.
+      const groups = [...Array.from({ length: 500 }, (_, index) => `other-group-${index}`), 'cab'];
+      const settings = JSON.stringify({ client, people: { member: { groups } } });
+      const provider = spawn(process.execPath, [join(__dirname, 'provider.js'), settings]);
+      lifetime.add({ close: () => void provider.stdin.end() });
+      const issuer = String((await once(provider.stdout, 'data'))[0]).trim();
+      const config = {
+        oidc: { issuer, audience: 'netsaga', groups: { approver: ['cab'], admin: ['root'] } },
+        ui: { url, oidc: { clientId: 'ui', clientSecret: 'secret' } },
+      };
+      await startBareApi(lifetime, config, { port });
+
+      const { page } = tab;
+      const signInAs = async (name: string) => {
+        await page.getByRole('link', { name: 'Sign in with single sign-on' }).click();
+        await page.getByRole('link', { name }).click();
+      };
+      await page.goto(url);
+      await signInAs('nobody');
+      await tab.sees('The identity provider did not let you in.');
+      expect(await page.getByLabel('API token').count()).toBe(0);
+      await tab.expectAccessible();
+      await page.goto(`${url}/auth/oidc/callback?code=stray&state=stray`);
+      await tab.sees('That sign-in took too long, or began in another window.');
+
+      await page.goto(`${url}/locks`);
+      await signInAs('member');
+      await tab.sees('This needs the operator role, which you do not have.');
+      expect(page.url()).toBe(`${url}/locks`);
+      await tab.button('oidc:member').click();
+      await tab.sees('viewer, approver');
+      await tab.button('Sign out').click();
+      await tab.sees('Sign in to netsaga');
+
+      // The provider remembers the person, so this goes straight through, and stays on this site.
+      await page.goto(`${url}/auth/oidc/start?returnTo=//127.0.0.1:1/`);
+      await tab.button('oidc:member').waitFor();
+      expect(page.url()).toBe(`${url}/`);
+    },
+  );
+
+  story('by the link that `demo --ui` prints, works once', async (tab) => {
+    const site = lifetime.add(await createSite());
+    const demo = site.spawn(['demo', '--ui'], { env: { TMPDIR: site.home } });
+    const [link] = await demo.printed(/http:\S+#code=\S+/);
+    await tab.page.goto(link);
+    await tab.sees('Awaiting approval', tab.card('Needs you'));
+    await tab.sees('Needs attention', tab.card('Needs you'));
+    await tab.sees('Rolled back', tab.card('Finished'));
+    expect(tab.page.url()).not.toContain('code');
+    expect(await tab.page.evaluate('document.cookie')).toBe('');
+
+    await tab.page.context().clearCookies();
+    await tab.page.goto(link);
+    await tab.sees('That link has been used');
+    expect((await demo.stop('SIGINT')).code).toBe(0);
+  });
+}
