@@ -6,17 +6,19 @@ import { viewerZone } from '../logic/words.ts';
 import { Field, valueOf } from '../parts/controls.tsx';
 
 interface WindowProps {
-  /** Whose window to start from. */
-  request?: Change['request'];
-  isRequired?: boolean;
+  /** The change that is being rescheduled. Without one, the window may be left out. */
+  change?: Change;
 }
 
-export function WindowFields({ request, isRequired }: WindowProps): ReactNode {
-  // A time that was given with an offset would be misread in any named zone.
-  const window = request?.window?.timezone ? request.window : undefined;
-  const local = (time = ''): string =>
-    /^[\dT:-]{16}(:\d\d)?$/.test(time) ? time.slice(0, 16) : '';
-  const zone = window?.timezone ?? viewerZone();
+export function WindowFields({ change }: WindowProps): ReactNode {
+  const isRequired = change !== undefined;
+  const window = change?.plan?.window;
+  const zone = change?.request.window?.timezone ?? viewerZone();
+  // Swedish writes a time as the field wants it, but for the T.
+  const local = (time?: number): string =>
+    time === undefined
+      ? ''
+      : new Date(time).toLocaleString('sv', { timeZone: zone }).slice(0, 16).replace(' ', 'T');
   const optional = isRequired ? '' : ' (optional)';
   return (
     <>
@@ -26,7 +28,7 @@ export function WindowFields({ request, isRequired }: WindowProps): ReactNode {
             type="datetime-local"
             name="start"
             required={isRequired}
-            defaultValue={local(window?.start)}
+            defaultValue={local(window?.opensAt)}
           />
         </Field>
         <Field label={`Window closes${optional}`}>
@@ -34,7 +36,7 @@ export function WindowFields({ request, isRequired }: WindowProps): ReactNode {
             type="datetime-local"
             name="end"
             required={isRequired}
-            defaultValue={local(window?.end)}
+            defaultValue={local(window?.closesAt)}
           />
         </Field>
       </div>

@@ -60,9 +60,9 @@ function ChangeView({ change }: { change: Change }): ReactNode {
 
   const isBlocked = (plan?.blockers.length ?? 0) > 0;
   const isUnderWay = hasWritten(change);
-  const risks = plan && (!isFinal(state) || isBlocked || state === 'completed') && (
-    <Risks key="risks" plan={plan} items={items} />
-  );
+  // The costs and warnings of a plan that was not carried out would read as facts.
+  const holds = !isFinal(state) || state === 'completed';
+  const risks = plan && (holds || isBlocked) && <Risks key="risks" plan={plan} items={items} />;
   const traffic = (isUnderWay || !isFinal(state)) && (
     <Traffic key="traffic" change={change} items={items} />
   );
@@ -82,7 +82,7 @@ function ChangeView({ change }: { change: Change }): ReactNode {
             : undefined
         }
       />
-      {plan && !isBlocked && <Impact plan={plan} />}
+      {plan && holds && !isBlocked && <Impact plan={plan} />}
       <div className="columns">
         <div className="stack">
           {/* An approver wants the risks first, and someone in the middle of it wants the traffic. */}

@@ -138,7 +138,7 @@ export function questionOf(ask: Ask, change: Change): Question {
       return plain(
         'Choose a new window',
         'The change keeps its approvals and what it has prepared.',
-        <WindowFields request={change.request} isRequired />,
+        <WindowFields change={change} />,
       );
     case 'acknowledge': {
       const summary = change.plan?.steps.find(({ id }) => id === ask.step)?.summary;

@@ -7,7 +7,7 @@ import { RESOLUTIONS, type State } from '../../../model/states.ts';
 import { useNow } from '../data/clock.ts';
 import { hasWritten, isBehind, type Item } from '../logic/items.ts';
 import type { Verb } from '../logic/permission.ts';
-import { count, formatCountdown } from '../logic/words.ts';
+import { count, formatCountdown, formatMoment } from '../logic/words.ts';
 import { Notice } from '../parts/boxes.tsx';
 import { Offers } from '../parts/controls.tsx';
 import { Glyph, STATE_LOOKS } from '../parts/states.tsx';
@@ -67,7 +67,8 @@ export function Situation({ change, items, offerOf, onRead }: Props): ReactNode 
   const fixed = offerOf('resolve', { resolution: 'fixed' });
   if (state === 'rolling-back' && !fixed.obstacle)
     offers.push({ ...fixed, label: 'It has been decided', kind: undefined });
-  const lead = attention ? undefined : (waiting ?? cause ?? gistOf(change, items));
+  const sentences = [gistOf(change, items), waiting ? inViewersZone(waiting) : cause];
+  const lead = attention ? '' : sentences.filter(Boolean).join(' ');
 
   return (
     <section className={`card situation ${look.tone}`} aria-labelledby="situation">
@@ -145,17 +146,30 @@ function gistOf(change: Change, items: Item[]): string | undefined {
     const written = hasWritten(change)
       ? 'Some steps are already done.'
       : 'Nothing has been written yet.';
-    return `${count(left.length, 'step')} to go, with ${touching || 'none'} touching traffic and ${final || 'none'} irreversible. ${written}`;
+    const { window } = change.plan ?? {};
+    const when = window
+      ? ` Its window is ${formatMoment(window.opensAt)} to ${formatMoment(window.closesAt)}.`
+      : '';
+    return `${count(left.length, 'step')} to go: ${touching || 'none'} touching traffic, ${final || 'none'} irreversible. ${written}${when}`;
   }
   if (change.state === 'rejected' || change.state === 'cancelled') {
     const { by, reason } = change.timeline.findLast((entry) => entry.by) ?? {};
     return by && `By ${by}${reason ? `: ${reason}` : '.'}`;
   }
+  if (change.endedAt) return `It ended on ${formatMoment(change.endedAt)}.`;
   const [now, ...others] = items.filter(({ progress }) =>
     ['running', 'waiting'].includes(progress.status),
   );
   if (!now || change.state !== 'running') return undefined;
   return `Now: ${now.step.summary}${others.length > 0 ? `, and ${others.length} more` : ''}. ${now.progress.note ?? ''}`;
+}
+
+/** The server writes its times in UTC. */
+function inViewersZone(sentence: string): string {
+  return sentence.replace(
+    /(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) UTC/g,
+    (_all, day: string, time: string) => formatMoment(`${day}T${time}Z`, undefined, true),
+  );
 }
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -218,7 +232,9 @@ function WaysOut({ change, offerOf }: Pick<Props, 'change' | 'offerOf'>): ReactN
 function ManualStep({ item, offerOf }: { item: Item; offerOf: OfferOf }): ReactNode {
   const { step, progress, number } = item;
   return (
-    <Part title={`Step ${number}: ${step.summary}`}>
+    <Part
+      title={`${progress.note === step.instructions?.undo ? 'Undo step' : 'Step'} ${number}: ${step.summary}`}
+    >
       <pre className="instructions">{progress.note ?? step.instructions?.do}</pre>
       <Offers
         of={[

@@ -59,7 +59,10 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
   useEffect(() => {
     if (occasion) void refetch({ cancelRefetch: false });
   }, [occasion, refetch]);
-  if (routes.length === 0 && !isWritten) return null;
+  const isReadable = items.some(
+    ({ step, progress }) => step.action !== 'manual' && progress.found !== undefined,
+  );
+  if (routes.length === 0 && !isReadable) return null;
 
   const read = {
     label: 'Read the network',
@@ -74,25 +77,35 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
     .at(-1);
   const time = isAllRead ? inspection.readAt : latest;
   return (
-    <Card title="Where traffic is now" tools={<Offers of={[read]} />}>
+    <Card
+      title={routes.length > 0 ? 'Where traffic is now' : 'The network now'}
+      tools={<Offers of={[read]} />}
+    >
       <div className="card-body stack">
         <Complaint error={error} />
-        {routes.length === 0 && <p>No step of this plan says that it touches traffic.</p>}
+        {routes.length === 0 && !inspection && (
+          <p>Read the network to see whether it is still as this change left it.</p>
+        )}
+        {routes.length === 0 && inspection?.drifted === false && (
+          <p>It is as this change left it.</p>
+        )}
         {routes.map((route) => (
           <Picture key={`${route.from} ${route.to}`} {...route} />
         ))}
         {inspection && <Drift inspection={inspection} items={items} />}
       </div>
-      <p className="card-foot">
-        {time ? (
-          <>
-            {isAllRead ? 'Read from the network' : 'As each step last saw it, the latest'}{' '}
-            <Distance to={time} />, at {formatMoment(time, undefined, true)}.
-          </>
-        ) : (
-          'As the plan found it. The network has not been read for this picture.'
-        )}
-      </p>
+      {(time !== undefined || routes.length > 0) && (
+        <p className="card-foot">
+          {time ? (
+            <>
+              {isAllRead ? 'Read from the network' : 'As its steps last saw it,'}{' '}
+              <Distance to={time} /> ({formatMoment(time, undefined, true)})
+            </>
+          ) : (
+            'As the plan found it. Read the network to see it now.'
+          )}
+        </p>
+      )}
     </Card>
   );
 }
@@ -165,7 +178,7 @@ function Line({ of, others }: { of: Whereabouts; others: number }): ReactNode {
           <strong>{others > 0 ? count(others + 1, service ? 'service' : 'step') : name}</strong>{' '}
           <small>
             {look.label}
-            {vlan ? ` · VLAN ${vlan}` : ''}
+            {vlan ? ` · VLAN\u00a0${vlan}` : ''}
           </small>
           {others === 0 && detail && <small>{detail}</small>}
         </p>

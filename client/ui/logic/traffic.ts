@@ -61,7 +61,8 @@ export function routesOf(items: Item[], inspection?: Inspection): Route[] {
 function locate(item: Item, finding?: Finding, readAt = ''): Whereabouts {
   const { step, progress } = item;
   const name = step.service?.name ?? step.summary;
-  const recorded = BY_STATUS[progress.status];
+  const isUnsent = progress.status === 'running' && progress.found === undefined;
+  const recorded = isUnsent ? 'old' : BY_STATUS[progress.status];
   const read = finding && BY_POSITION[finding.position];
   const isNewer = readAt > (progress.updatedAt ?? '');
   if (!finding || !read || !isNewer) {

@@ -85,10 +85,11 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
       <div className="stack">
         <Source text={text} onChange={edit} problems={problems} isValid={request !== undefined} />
         {!amends && (
-          <Field label="Change id (optional: with one, submitting twice is harmless)">
+          <Field label="Change id (optional)">
             <input
               value={id}
               maxLength={100}
+              placeholder="Generated if left blank"
               spellCheck={false}
               onChange={({ target }) => {
                 setId(target.value);

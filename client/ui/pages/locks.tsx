@@ -12,6 +12,8 @@ import { Dialog, type Question } from '../parts/dialog.tsx';
 import { Badge } from '../parts/states.tsx';
 import { ChangeLink, Distance, useTitle } from '../parts/text.tsx';
 
+const FEW_KEYS = 6;
+
 type Order = 'freeze' | 'unfreeze';
 
 const QUESTIONS: Record<Order, Question> = {
@@ -135,14 +137,14 @@ function Claims({ claims }: Pick<LockBoard, 'claims'>): ReactNode {
               <Badge label="Holding" tone="neutral" icon={Lock} />
             )}
           </div>
-          <details>
+          <details open={keys.length <= FEW_KEYS}>
             <summary>
               Holds {held.length} of {count(keys.length, 'resource')}
             </summary>
             <ul className="keys">
               {keys.map((key) => (
                 <li key={key}>
-                  <code>{key}</code> {held.includes(key) ? 'held' : 'wanted'}
+                  <code>{key}</code> {!held.includes(key) && 'wanted'}
                 </li>
               ))}
             </ul>

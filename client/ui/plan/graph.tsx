@@ -1,43 +1,47 @@
 /** One phase as a graph. Every box is one size, so nothing has to be measured. */
 import { OctagonAlert } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import type { Plan } from '../../../model/plan.ts';
-import { titleOf, type Fold } from '../logic/fold.ts';
+import { titleOf } from '../logic/fold.ts';
 import { isBehind, statusOfAll } from '../logic/items.ts';
-import { layOut, type Cell } from '../logic/layout.ts';
+import type { Cell, Layout } from '../logic/layout.ts';
 import { Glyph, STATUS_LOOKS } from '../parts/states.tsx';
 import { Tags } from './step.tsx';
 
-const BOX = { width: 196, height: 106 };
-const GAP = { x: 32, y: 16 };
+/** The widest that lets the plan's longest phase fit a desktop's column. */
+const BOXES = [
+  { fits: 2, width: 340, height: 76 },
+  { fits: 3, width: 276, height: 90 },
+];
+const NARROWEST = { width: 196, height: 106 };
+const GAP = { x: 32, y: 14 };
+const CORNER = 8;
 const MARGIN = 18;
 /** Room above the boxes for the label of the point of no return. */
 const LABEL = 26;
 
 interface Props {
-  folds: Fold[];
+  layout: Layout;
+  /** The most columns that any phase of the plan has. */
+  span: number;
   plan: Plan;
   selected?: string;
   onSelect: (id?: string) => void;
 }
 
-export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
-  const { cells, edges, columns, rows, noReturn } = useMemo(
-    () => layOut(folds, plan.pointOfNoReturn),
-    [folds, plan.pointOfNoReturn],
-  );
-  const inset = MARGIN + (noReturn === 0 ? GAP.x / 2 : 0);
-  const left = (column: number): number => inset + column * (BOX.width + GAP.x);
+export function Graph({ layout, span, plan, selected, onSelect }: Props): ReactNode {
+  const { cells, edges, columns, rows, noReturn } = layout;
+  const { width, height } = BOXES.find(({ fits }) => span <= fits) ?? NARROWEST;
+
+  const left = (column: number): number => MARGIN + column * (width + GAP.x);
   const top = (row: number): number =>
-    MARGIN + (noReturn === undefined ? 0 : LABEL) + row * (BOX.height + GAP.y);
+    MARGIN + (noReturn === undefined ? 0 : LABEL) + row * (height + GAP.y);
   const size = { width: left(columns) - GAP.x + MARGIN, height: top(rows) - GAP.y + MARGIN };
 
   /** A line that passes a column runs between the rows, so that it never seems to join a box. */
   const pathOf = (from: Cell, to: Cell): string => {
-    const bend = (x: number, y: number, nextY: number): string =>
-      `C${x + GAP.x / 2} ${y} ${x + GAP.x / 2} ${nextY} ${x + GAP.x} ${nextY}`;
-    const [x, y] = [left(from.column) + BOX.width, top(from.row) + BOX.height / 2];
-    const endY = top(to.row) + BOX.height / 2;
+    const [x, y] = [left(from.column) + width, top(from.row) + height / 2];
+    const endY = top(to.row) + height / 2;
     if (to.column === from.column + 1) return `M${x} ${y}${bend(x, y, endY)}`;
     const [lastX, lane] = [left(to.column) - GAP.x, top(from.row + 1) - GAP.y / 2];
     return `M${x} ${y}${bend(x, y, lane)}H${lastX}${bend(lastX, lane, endY)}`;
@@ -55,7 +59,7 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
               <path d={pathOf(from, to)} />
               <path
                 className="arrow"
-                d={`M${left(to.column)} ${top(to.row) + BOX.height / 2}l-6 -4v8z`}
+                d={`M${left(to.column)} ${top(to.row) + height / 2}l-6 -4v8z`}
               />
             </g>
           ))}
@@ -63,10 +67,7 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
         {noReturn !== undefined && (
           <div
             className="no-return-line"
-            style={{
-              left: left(noReturn) - GAP.x / 2,
-              width: size.width - left(noReturn) + GAP.x / 2,
-            }}
+            style={{ left: noReturn > 0 ? left(noReturn) - GAP.x / 2 : 0 }}
           >
             <NoReturn plan={plan} />
           </div>
@@ -85,7 +86,7 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
               key={id}
               type="button"
               className={`node ${look.tone} ${isMany ? 'many' : ''} ${first.step.action}`}
-              style={{ ...BOX, left: left(column), top: top(row) }}
+              style={{ width, height, left: left(column), top: top(row) }}
               title={title}
               aria-expanded={id === selected}
               onClick={() => {
@@ -98,13 +99,25 @@ export function Graph({ folds, plan, selected, onSelect }: Props): ReactNode {
                 <span>{state}</span>
                 <Tags step={first.step} isCanary={fold.isCanary} isBrief />
               </span>{' '}
-              <span className="node-title">{title}</span>
+              <span
+                className="node-title"
+                style={{ WebkitLineClamp: Math.floor((height - 40) / 16) }}
+              >
+                {title}
+              </span>
             </button>
           );
         })}
       </div>
     </div>
   );
+}
+
+/** Across the gap between two columns, from one height to another, with round corners. */
+function bend(x: number, y: number, nextY: number): string {
+  const [middle, turn] = [x + GAP.x / 2 - 2, Math.sign(nextY - y) * CORNER];
+  const down = `Q${middle} ${y} ${middle} ${y + turn}V${nextY - turn}`;
+  return `H${middle - CORNER}${down}Q${middle} ${nextY} ${middle + CORNER} ${nextY}H${x + GAP.x}`;
 }
 
 export function NoReturn({ plan }: { plan: Plan }): ReactNode {

@@ -5,7 +5,6 @@ import { formatPrice, groupBy } from '../../../model/format.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatSpan, total } from '../../../model/report/facts.ts';
 import type { Cost } from '../../../model/step.ts';
-import { count } from '../logic/words.ts';
 
 const MOST_NAMES = 2;
 
@@ -40,9 +39,9 @@ export function Impact({ plan }: { plan: Plan }): ReactNode {
   );
 }
 
-export function some(names: string[], most = MOST_NAMES): string {
-  const rest = names.length - most;
-  return rest > 1 ? `${names.slice(0, most).join(', ')} and ${rest} more` : names.join(', ');
+function some(names: string[]): string {
+  const rest = names.length - MOST_NAMES;
+  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` +${rest}` : '');
 }
 
 function services({ steps }: Plan): Tile {
@@ -52,7 +51,7 @@ function services({ steps }: Plan): Tile {
   if (names.size > 0) return ['Services touched', String(names.size), some([...names.values()])];
   const touching = steps.filter(({ traffic }) => traffic).length;
   const accounts = [...new Set(steps.flatMap(({ account }) => account || []))];
-  const where = accounts.length > 0 ? [`In ${some(accounts)}`] : [];
+  const where = accounts.length > 0 ? [`Account: ${some(accounts)}`] : [];
   return ['Steps that touch traffic', `${touching} of ${steps.length}`, ...where];
 }
 
@@ -65,16 +64,13 @@ function interruption({ steps, timing, estimate }: Plan): Tile {
     const isByHand = steps.some(({ action, phase }) => action === 'manual' && phase === 'cutover');
     return [name, isByHand ? 'Not known' : 'None planned', ...whole];
   }
-  if (!touching.every(({ service }) => service)) {
-    return [
-      name,
-      count(touching.length, 'step'),
-      'Each says below what it does to traffic',
-      ...whole,
-    ];
-  }
-  const longest = Math.max(...touching.map((step) => durationOf(step, timing)));
-  return [name, `Up to ${formatSpan(longest)} each`, ...whole];
+  const longest = `Up to ${formatSpan(Math.max(...touching.map((step) => durationOf(step, timing))))}`;
+  if (steps.some(({ service }) => service)) return [name, `${longest} each`, ...whole];
+  // Where no service moves, the effect may be meant to last, so the step's own words say it.
+  const effects = [...new Set(touching.flatMap(({ traffic }) => traffic ?? []))];
+  const rest =
+    effects.length > MOST_NAMES ? [`And ${effects.length - MOST_NAMES} more, in the steps`] : [];
+  return [name, `${longest} a step`, ...effects.slice(0, MOST_NAMES), ...rest];
 }
 
 /** Monthly prices are never added up, since one may replace another. */

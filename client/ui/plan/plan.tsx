@@ -6,6 +6,7 @@ import { PHASES, type Phase } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { foldSteps } from '../logic/fold.ts';
 import { isBehind, type Item } from '../logic/items.ts';
+import { layOut } from '../logic/layout.ts';
 import { count } from '../logic/words.ts';
 import { Empty } from '../parts/blank.tsx';
 import { Card } from '../parts/boxes.tsx';
@@ -26,10 +27,19 @@ const VIEWS = [
 
 export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactNode {
   const [params, setParams] = useSearchParams();
-  const shown = params.get('view') ?? (matchMedia('(width < 720px)').matches ? 'list' : 'graph');
+  const [usual] = useState(() => (matchMedia('(width < 720px)').matches ? 'list' : 'graph'));
+  const shown = params.get('view') ?? usual;
   const [selected, select] = useState<string>();
   const byId = useMemo(() => new Map(items.map((item) => [item.step.id, item])), [items]);
-  const phases = useMemo(() => groupBy(foldSteps(items), ({ first }) => first.step.phase), [items]);
+  const phases = useMemo(
+    () =>
+      [...groupBy(foldSteps(items), ({ first }) => first.step.phase)]
+        .sort(([a], [b]) => PHASES.indexOf(a) - PHASES.indexOf(b))
+        .map(([phase, folds]) => ({ phase, folds, layout: layOut(folds, plan.pointOfNoReturn) })),
+    [items, plan.pointOfNoReturn],
+  );
+  const span = Math.max(...phases.map(({ layout }) => layout.columns));
+  const hasBegun = items.some(({ progress }) => progress.status !== 'pending');
 
   if (items.length === 0) {
     return (
@@ -65,9 +75,7 @@ export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactN
   return (
     <Card title="Plan" note={note} tools={toggle}>
       <ItemsContext value={byId}>
-        {PHASES.map((phase) => {
-          const folds = phases.get(phase);
-          if (!folds) return null;
+        {phases.map(({ phase, folds, layout }) => {
           const own = folds.flatMap((fold) => fold.items);
           const open = folds.find(({ id }) => id === selected);
           return (
@@ -76,14 +84,22 @@ export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactN
                 <h3>{HEADINGS[phase][0]}</h3>
                 <span>{HEADINGS[phase][1]}</span>
                 <span className="phase-count">
-                  {own.filter(isBehind).length} of {own.length} done
+                  {hasBegun
+                    ? `${own.filter(isBehind).length} of ${own.length} done`
+                    : count(own.length, 'step')}
                 </span>
               </div>
               {shown === 'list' ? (
                 <StepList folds={folds} plan={plan} />
               ) : (
                 <>
-                  <Graph folds={folds} plan={plan} selected={selected} onSelect={select} />
+                  <Graph
+                    layout={layout}
+                    span={span}
+                    plan={plan}
+                    selected={selected}
+                    onSelect={select}
+                  />
                   {open && (
                     <ol className="steps picked" key={open.id}>
                       <FoldRow fold={open} startsOpen />

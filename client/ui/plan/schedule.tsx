@@ -8,7 +8,7 @@ import { Card } from '../parts/boxes.tsx';
 import { Distance } from '../parts/text.tsx';
 
 /** The zone that the window was written in: by its name, or by the offset that it gave. */
-export function zoneOf({ window }: Change['request']): string {
+function zoneOf({ window }: Change['request']): string {
   const [, hours, minutes = '00'] = /T.*([+-]\d\d):?(\d\d)?$/.exec(window?.start ?? '') ?? [];
   return window?.timezone ?? (hours ? `${hours}:${minutes}` : 'UTC');
 }
@@ -22,7 +22,7 @@ export function Schedule({ plan, request }: { plan: Plan; request: Change['reque
         {name} <Distance to={time} />
       </dt>
       <dd>
-        {formatMoment(time)} <small>yours</small>
+        {formatMoment(time)} <small>your time</small>
       </dd>
       {formatMoment(time, zone) !== formatMoment(time) && (
         <dd className="muted">
@@ -47,8 +47,8 @@ export function Schedule({ plan, request }: { plan: Plan; request: Change['reque
         {window && moment('Window closes', window.closesAt)}
         {estimate &&
           fact(
-            'Cutover, and the way back',
-            `Up to ${formatSpan(estimate.cutoverMs)}, and ${formatSpan(estimate.rollbackMs)}`,
+            'Estimate',
+            `Cutover ${formatSpan(estimate.cutoverMs)}, rollback ${formatSpan(estimate.rollbackMs)}, at most`,
           )}
         {confirmWithinMs !== undefined &&
           fact(
