@@ -16,6 +16,8 @@ export interface LocalSettings {
   port?: number;
   /** By default, the one kept in the folder. */
   token?: string;
+  /** Serves Temporal's own UI too, for each change to link to. */
+  temporalUi?: boolean;
   logger: Logger;
   stopping: AbortSignal;
   announce: (sentence: string) => void;
@@ -43,8 +45,13 @@ export async function startLocal(
   const configured = config.temporal?.executable;
   const executable = await findTemporal({ configured, announce, signal: stopping });
   stopping.throwIfAborted();
-  const { address } = lifetime.add(
-    await startEmbeddedTemporal({ executable, folder, detached: true }),
+  const { address, uiUrl: temporalUrl } = lifetime.add(
+    await startEmbeddedTemporal({
+      executable,
+      folder,
+      detached: true,
+      withUi: settings.temporalUi,
+    }),
   );
   const target = { address, namespace: EMBEDDED_NAMESPACE, taskQueue: DEFAULT_TASK_QUEUE };
   const client = await connect(target);
@@ -58,7 +65,7 @@ export async function startLocal(
       taskQueue: target.taskQueue,
       identities: config,
       token,
-      ui: config.ui,
+      ui: { temporalUrl, ...config.ui },
       keptSecret: await keptToken(folder, 'session-secret'),
       logger,
       port,

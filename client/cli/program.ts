@@ -87,6 +87,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   program.commandsGroup('Run the server:');
   command('up', 'Run Temporal, a worker and the API on this machine', '', '--port 8500')
     .option('--port <n>', 'the port of the API, on 127.0.0.1', portNumber)
+    .option('--temporal-ui', "serve Temporal's own UI too, open to anyone on this machine")
     .action(run(async () => (await import('./commands/up.ts')).up));
   command('worker', 'Run a worker alone, on an external Temporal', '').action(
     run(async () => (await import('./commands/worker.ts')).worker),

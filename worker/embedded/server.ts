@@ -38,10 +38,13 @@ export interface EmbeddedSettings {
   folder: string;
   /** Keeps Ctrl-C from reaching the server, for a caller that stops the worker first. */
   detached?: boolean;
+  /** Serves Temporal's own UI too, which asks nobody who they are. */
+  withUi?: boolean;
 }
 
 export interface EmbeddedTemporal {
   address: string;
+  uiUrl?: string;
   /** Resolves if the server stops without having been closed. */
   failed: Promise<ServerError>;
   close(): Promise<void>;
@@ -49,6 +52,7 @@ export interface EmbeddedTemporal {
 
 interface Launched {
   address: string;
+  uiUrl?: string;
   child: ChildProcess;
   exited: Promise<unknown>;
 }
@@ -91,14 +95,14 @@ export async function startEmbeddedTemporal(settings: EmbeddedSettings): Promise
     throw error;
   }
 
-  const { address, exited } = server;
+  const { address, uiUrl, exited } = server;
   const failed = new Promise<ServerError>((resolve) => {
     const message = `The Temporal server stopped (see ${logOf(folder)}): run \`netsaga up\` again, and changes carry on where they were.`;
     void exited.then(() => {
       if (!closing) resolve(new ServerError(message));
     });
   });
-  return { address, failed, close };
+  return { address, uiUrl, failed, close };
 }
 
 /** The Temporal servers that were started on this folder's database, whoever started them. */
@@ -155,11 +159,18 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-async function launch({ executable, folder, detached }: EmbeddedSettings): Promise<Launched> {
+async function launch({
+  executable,
+  folder,
+  detached,
+  withUi,
+}: EmbeddedSettings): Promise<Launched> {
   const port = await freePort();
+  const uiPort = withUi ? await freePort() : undefined;
   const args = [
     ...identifyingArgs(folder),
-    ...['--ip', LOOPBACK, '--port', String(port), '--headless', '--log-level', 'error'],
+    ...['--ip', LOOPBACK, '--port', String(port), '--log-level', 'error'],
+    ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
     ...['--sqlite-pragma', 'journal_mode=WAL'],
     ...TUNING.flatMap((value) => ['--dynamic-config-value', value]),
   ];
@@ -169,7 +180,8 @@ async function launch({ executable, folder, detached }: EmbeddedSettings): Promi
   const child = spawn(executable, args, { stdio: ['ignore', log, log], env, detached });
   closeSync(log);
   const exited = once(child, 'exit').catch((error: unknown) => error);
-  return { address: `${LOOPBACK}:${port}`, child, exited };
+  const uiUrl = uiPort ? `http://${LOOPBACK}:${uiPort}` : undefined;
+  return { address: `${LOOPBACK}:${port}`, uiUrl, child, exited };
 }
 
 async function comesUp({ address, child }: Launched): Promise<boolean> {

@@ -9,7 +9,10 @@ import { homeFolder, writeLocalServer } from '../home.ts';
 import { print } from '../output.ts';
 import { bold, count, dim, indent, table } from '../text.ts';
 
-export async function up({ port }: { port?: number } = {}): Promise<number> {
+export async function up({
+  port,
+  temporalUi,
+}: { port?: number; temporalUi?: boolean } = {}): Promise<number> {
   const config = await loadConfig();
   const folder = homeFolder();
   const announce = (sentence: string): void => {
@@ -24,6 +27,7 @@ export async function up({ port }: { port?: number } = {}): Promise<number> {
       config,
       folder,
       port,
+      temporalUi,
       token: givenToken(config),
       logger: createLogger(),
       stopping,
