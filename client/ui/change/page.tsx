@@ -1,6 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Change } from '../../../model/change.ts';
+import { differenceBetween } from '../../../model/planning/difference.ts';
 import { isFinal } from '../../../model/states.ts';
 import { isOutage } from '../data/api.ts';
 import { useChange } from '../data/queries.ts';
@@ -43,9 +44,9 @@ function ChangeView({ change }: { change: Change }): ReactNode {
   const [asked, setAsked] = useState<Ask & { seen: Change }>();
 
   // A plan that is swapped under its reader cannot be approved until they have said that they saw it.
-  const [read, setRead] = useState(plan?.digest);
-  if (read === undefined && plan) setRead(plan.digest);
-  const isUnread = state === 'awaiting-approval' && plan?.digest !== read;
+  const [read, setRead] = useState(plan);
+  if (!read && plan) setRead(plan);
+  const isUnread = state === 'awaiting-approval' && plan?.digest !== read?.digest;
 
   const offerOf: OfferOf = (verb, details) => ({
     ...VERBS[verb],
@@ -74,10 +75,13 @@ function ChangeView({ change }: { change: Change }): ReactNode {
         change={change}
         items={items}
         offerOf={offerOf}
-        onRead={
-          isUnread
-            ? () => {
-                setRead(plan?.digest);
+        swap={
+          isUnread && read && plan
+            ? {
+                difference: differenceBetween(read.steps, plan.steps, () => undefined),
+                onRead: () => {
+                  setRead(plan);
+                },
               }
             : undefined
         }

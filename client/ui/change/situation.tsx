@@ -3,6 +3,7 @@ import { Timer, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Change } from '../../../model/change.ts';
+import type { Difference } from '../../../model/plan.ts';
 import { RESOLUTIONS, type State } from '../../../model/states.ts';
 import { useNow } from '../data/clock.ts';
 import { hasWritten, isBehind, type Item } from '../logic/items.ts';
@@ -50,11 +51,13 @@ interface Props {
   items: Item[];
   offerOf: OfferOf;
   /** Given while the plan on screen is not the one that the reader began with. */
-  onRead?: () => void;
+  swap?: { difference?: Difference; onRead: () => void };
 }
 
-export function Situation({ change, items, offerOf, onRead }: Props): ReactNode {
-  const { state, waiting, cause, attention, remains, difference, confirmBy } = change;
+export function Situation({ change, items, offerOf, swap }: Props): ReactNode {
+  const { state, waiting, cause, attention, remains, confirmBy } = change;
+  // The server knows how it differs from what was approved, and only this page from what was read.
+  const difference = change.difference ?? swap?.difference;
   const look = STATE_LOOKS[state];
   const [headline, ...usual] = STORIES[state];
   const stop = hasWritten(change) ? 'rollback' : 'cancel';
@@ -91,15 +94,17 @@ export function Situation({ change, items, offerOf, onRead }: Props): ReactNode 
       {(state === 'running' || state === 'rolling-back') && (
         <Headway items={items} isUndo={state !== 'running'} />
       )}
-      {onRead && (
+      {swap && (
         <div className="situation-part">
           <Notice tone="warn" icon={TriangleAlert} role="alert">
             <div className="split">
               <p>
-                <strong>The plan changed while this page was open.</strong> The page now shows the
-                new one.
+                <strong>The plan changed while this page was open.</strong>{' '}
+                {difference
+                  ? 'This is the new one.'
+                  : 'It has the same steps, so look at their order and its timing.'}
               </p>
-              <button type="button" className="button" onClick={onRead}>
+              <button type="button" className="button" onClick={swap.onRead}>
                 I have read the new plan
               </button>
             </div>
@@ -107,7 +112,9 @@ export function Situation({ change, items, offerOf, onRead }: Props): ReactNode 
         </div>
       )}
       {difference && (
-        <Part title="How the plan differs from the earlier one">
+        <Part
+          title={`How it differs from the plan that ${change.difference ? 'was approved' : 'you were reading'}`}
+        >
           <DifferenceList {...difference} />
         </Part>
       )}
