@@ -211,7 +211,13 @@ export function changeStories(story: Story): void {
     await tab.seesState('Paused');
     await tab.button('Actions').click();
     await tab.act('Reschedule', { 'Window opens': '2020-01-16T02:00' });
+    await tab.sees('Waiting for 1 approver');
+    const { plan } = await stack.netsaga.get('steer');
+    expect(plan!.window!.opensAt).toBe(Date.parse('2020-01-15T15:00Z'));
+    await tab.button('Actions').click();
     await tab.act('Resume');
+    await stack.until('steer', 'awaiting-approval');
+    await stack.as('approver').approve('steer', { digest: plan!.digest });
     await tab.sees('Move the cable.');
     await tab.act('I have done it');
     await tab.seesState('Completed');

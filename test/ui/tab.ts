@@ -63,7 +63,8 @@ export class Tab {
 
   /** Presses a button, fills in the dialog that it opens by its labels, and sends it. */
   async act(name: string, fields: Record<string, string> = {}): Promise<void> {
-    await this.button(name).click();
+    // An open menu comes first in the page, and covers what is below it.
+    await this.button(name).first().click();
     for (const [label, value] of Object.entries(fields)) {
       await this.dialog.getByLabel(label).fill(value);
     }

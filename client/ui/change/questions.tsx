@@ -137,7 +137,7 @@ export function questionOf(ask: Ask, change: Change): Question {
     case 'reschedule':
       return plain(
         'Choose a new window',
-        'The change keeps its approvals and what it has prepared.',
+        'The change keeps what it has prepared, and its approvals, though an earlier start may need approving again.',
         <WindowFields change={change} />,
       );
     case 'acknowledge': {

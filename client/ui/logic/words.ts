@@ -4,6 +4,12 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
+/** `a, b and 7 more` */
+export function some(names: string[], separator = ', '): string {
+  const shown = names.slice(0, 2).join(separator);
+  return names.length > 2 ? `${shown} and ${names.length - 2} more` : shown;
+}
+
 /** `Sat 16 Jan, 02:00 GMT+11`, in the viewer's zone unless one is given. */
 export function formatMoment(time: number | string, timeZone?: string, seconds = false): string {
   const date = new Date(time);

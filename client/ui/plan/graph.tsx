@@ -10,7 +10,7 @@ import { Tags } from './step.tsx';
 
 /** The widest that lets the plan's longest phase fit a desktop's column. */
 const BOXES = [
-  { fits: 2, width: 340, height: 76 },
+  { fits: 2, width: 380, height: 76 },
   { fits: 3, width: 276, height: 90 },
 ];
 const NARROWEST = { width: 196, height: 106 };
@@ -66,7 +66,7 @@ export function Graph({ layout, span, plan, selected, onSelect }: Props): ReactN
         </svg>
         {noReturn !== undefined && (
           <div
-            className="no-return-line"
+            className={`no-return-line ${noReturn === 0 ? 'whole' : ''}`}
             style={{ left: noReturn > 0 ? left(noReturn) - GAP.x / 2 : 0 }}
           >
             <NoReturn plan={plan} />
@@ -97,7 +97,7 @@ export function Graph({ layout, span, plan, selected, onSelect }: Props): ReactN
                 <Glyph {...look} />
                 <strong>{isMany ? `${items.length} steps` : first.number}</strong>{' '}
                 <span>{state}</span>
-                <Tags step={first.step} isCanary={fold.isCanary} isBrief />
+                <Tags step={first.step} isCanary={fold.isCanary} isBrief={span > 2} />
               </span>{' '}
               <span
                 className="node-title"

@@ -5,8 +5,9 @@ import { formatPrice, groupBy } from '../../../model/format.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatSpan, total } from '../../../model/report/facts.ts';
 import type { Cost } from '../../../model/step.ts';
+import { some } from '../logic/words.ts';
 
-const MOST_NAMES = 2;
+const MOST_EFFECTS = 2;
 
 type Tile = [name: string, value: string, ...notes: string[]];
 
@@ -39,11 +40,6 @@ export function Impact({ plan }: { plan: Plan }): ReactNode {
   );
 }
 
-function some(names: string[]): string {
-  const rest = names.length - MOST_NAMES;
-  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` +${rest}` : '');
-}
-
 function services({ steps }: Plan): Tile {
   const names = new Map(
     steps.flatMap(({ service }) => (service ? [[service.id, service.name]] : [])),
@@ -64,13 +60,20 @@ function interruption({ steps, timing, estimate }: Plan): Tile {
     const isByHand = steps.some(({ action, phase }) => action === 'manual' && phase === 'cutover');
     return [name, isByHand ? 'Not known' : 'None planned', ...whole];
   }
-  const longest = `Up to ${formatSpan(Math.max(...touching.map((step) => durationOf(step, timing))))}`;
-  if (steps.some(({ service }) => service)) return [name, `${longest} each`, ...whole];
+  const longest = formatSpan(Math.max(...touching.map((step) => durationOf(step, timing))));
+  if (steps.some(({ service }) => service)) return [name, `Up to ${longest} each`, ...whole];
   // Where no service moves, the effect may be meant to last, so the step's own words say it.
   const effects = [...new Set(touching.flatMap(({ traffic }) => traffic ?? []))];
   const rest =
-    effects.length > MOST_NAMES ? [`And ${effects.length - MOST_NAMES} more, in the steps`] : [];
-  return [name, `${longest} a step`, ...effects.slice(0, MOST_NAMES), ...rest];
+    effects.length > MOST_EFFECTS
+      ? [`And ${effects.length - MOST_EFFECTS} more, in the steps`]
+      : [];
+  return [
+    'Effect on traffic',
+    `Within ${longest} of each step`,
+    ...effects.slice(0, MOST_EFFECTS),
+    ...rest,
+  ];
 }
 
 /** Monthly prices are never added up, since one may replace another. */

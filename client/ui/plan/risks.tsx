@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { groupBy } from '../../../model/format.ts';
 import type { Difference, Plan } from '../../../model/plan.ts';
 import { isBehind, type Item } from '../logic/items.ts';
+import { some } from '../logic/words.ts';
 import { Card } from '../parts/boxes.tsx';
 import { Glyph, type Tone } from '../parts/states.tsx';
 import { Sentence } from '../parts/text.tsx';
@@ -27,7 +28,7 @@ function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
     (item) => item.step.reversibility === 'irreversible' && !isBehind(item),
   );
   const kept = groupBy(
-    items.filter(({ step }) => step.mayKeep),
+    items.every(isBehind) ? [] : items.filter(({ step }) => step.mayKeep),
     ({ step }) => step.mayKeep,
   );
   return [
@@ -39,7 +40,13 @@ function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
       .map(risk('bad', OctagonAlert, 'Cannot be undone')),
     ...noted('warning').map(risk('warn', TriangleAlert, 'Warning')),
     ...[...kept]
-      .map(([when = '', alike]) => `${alike.map(({ step }) => step.summary).join('; ')}. ${when}`)
+      .map(
+        ([when = '', alike]) =>
+          `${some(
+            alike.map(({ step }) => step.summary),
+            '; ',
+          )} (${when.replace(/\.$/, '')}).`,
+      )
       .map(risk('neutral', Archive, 'A rollback may keep')),
     ...noted('info').map(risk('neutral', Info, 'Note')),
   ];
