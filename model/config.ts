@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { policySchema } from './policy.ts';
+import { checkPolicy } from './policy-check.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
 import { checkUi, uiSchema } from './ui.ts';
@@ -25,9 +26,12 @@ const sectionsSchema = z.strictObject({
 });
 
 /** The config file, after `${ENV}` has been expanded. */
-export const configSchema = sectionsSchema
-  .superRefine(checkIdentities, {
-    when: ({ issues }) => issues.length === 0,
-  })
-  .superRefine(checkUi);
+export const configSchema = sectionsSchema.superRefine(
+  (config, context) => {
+    checkIdentities(config, context);
+    checkPolicy(config, context);
+    checkUi(config, context);
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
 export type Config = z.infer<typeof configSchema>;
