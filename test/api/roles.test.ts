@@ -23,6 +23,8 @@ const ROUTES: [Line, readonly Role[], object?][] = [
   ['GET /v1/changes/{id}/report', ROLES],
   ['GET /v1/inventory', ROLES],
   ['GET /v1/locks', ROLES],
+  ['GET /v1/inbox', ROLES],
+  ['POST /v1/validate', ROLES, { text: 'title: A test' }],
   ['POST /v1/plans', REQUESTERS, { request }],
   ['POST /v1/changes', REQUESTERS, { request }],
   ['POST /v1/changes/{id}/amend', REQUESTERS, { request: upgrade('mel-edge-1') }],
