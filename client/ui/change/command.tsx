@@ -5,6 +5,7 @@ import type { Change } from '../../../model/change.ts';
 import { changePath } from '../data/api.ts';
 import { postChange } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
+import { hasWritten } from '../logic/items.ts';
 import { obstacleTo } from '../logic/permission.ts';
 import { valueOf } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
@@ -58,6 +59,7 @@ function overtaking({ verb, step }: Ask, seen: Change, now: Change): string | un
     return 'The plan has changed since you opened this. Close it, and read the new plan.';
   }
   const hasMovedOn =
+    (verb === 'cancel' && differs(hasWritten)) ||
     (verb === 'resolve' && differs(({ attention }) => attention)) ||
     (verb === 'acknowledge' &&
       differs(({ progress }) => progress.find((each) => each.step === step)));

@@ -61,7 +61,9 @@ export function titleOf({ first, items }: Fold): string {
   const all = items.map(({ step }) => new Set(step.summary.split(' ')));
   return first.step.summary
     .split(' ')
-    .map((word) => (all.every((words) => words.has(word)) ? word : '…'))
+    .map((word) =>
+      all.every((words) => words.has(word)) ? word : word.replace(/^(\(?).*?([),]*)$/, '$1…$2'),
+    )
     .filter((word, index, words) => word !== '…' || words[index - 1] !== '…')
     .join(' ');
 }

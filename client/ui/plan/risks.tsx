@@ -45,7 +45,7 @@ function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
           `${some(
             alike.map(({ step }) => step.summary),
             '; ',
-          )} (${when.replace(/\.$/, '')}).`,
+          )}: ${when.charAt(0).toLowerCase()}${when.slice(1)}`,
       )
       .map(risk('neutral', Archive, 'A rollback may keep')),
     ...noted('info').map(risk('neutral', Info, 'Note')),
@@ -54,7 +54,8 @@ function risksOf({ blockers, notes }: Plan, items: Item[]): Risk[] {
 
 export function Risks({ plan, items }: { plan: Plan; items: Item[] }): ReactNode {
   const [isWhole, showWhole] = useState(false);
-  const risks = risksOf(plan, items);
+  // Steps that cannot run carry no risk.
+  const risks = risksOf(plan, plan.blockers.length > 0 ? [] : items);
   if (risks.length === 0) return null;
   const hidden = isWhole ? [] : risks.slice(SHOWN_AT_FIRST);
   const leads = [...groupBy(hidden, ({ lead }) => lead)].map(
