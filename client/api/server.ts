@@ -3,6 +3,7 @@ import type { Client } from '@temporalio/client';
 import { fastify } from 'fastify';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import type { Registry } from 'prom-client';
 import { z } from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
@@ -10,8 +11,10 @@ import { addAuth, requireUsersBeyondLoopback } from './auth.ts';
 import { addHeaders } from './browser/headers.ts';
 import { addBrowserRoutes } from './browser/index.ts';
 import { Sessions, type BrowserSettings } from './browser/sessions.ts';
+import { addDraining } from './draining.ts';
 import { ApiError, errorBodySchema } from './errors.ts';
 import { sendFailure } from './failures.ts';
+import { changeMetrics } from './metrics.ts';
 import { addOpenApi } from './openapi.ts';
 import { addChangeRoutes } from './routes/changes.ts';
 import { addCommandRoutes } from './routes/commands.ts';
@@ -37,6 +40,7 @@ export interface RunningApi {
   url: string;
   /** Where a browser goes. For the local operator, it is a link that signs in once. */
   uiLink: string;
+  metrics: Registry;
   close(): Promise<void>;
 }
 
@@ -44,7 +48,9 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   const { host = '127.0.0.1', port = DEFAULT_PORT } = settings;
   requireUsersBeyondLoopback(host, settings.identities);
   const sessions = new Sessions(settings);
-  const app = await createApp(settings, sessions);
+  const { client, taskQueue, patienceMs = DEFAULT_PATIENCE_MS } = settings;
+  const backend: Backend = { client, taskQueue, patienceMs };
+  const app = await createApp(settings, backend, sessions);
   try {
     await app.listen({ host, port });
   } catch (cause) {
@@ -61,12 +67,15 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   // In the fragment, which reaches no log, and which no link preview uses up.
   const code = sessions.newCode();
   const uiLink = new URL(code ? `/#code=${code}` : '/', settings.ui?.url ?? url).href;
-  return { url, uiLink, close: () => app.close() };
+  return { url, uiLink, metrics: changeMetrics(backend), close: () => app.close() };
 }
 
-async function createApp(settings: ApiSettings, sessions: Sessions): Promise<FastifyInstance> {
-  const { client, taskQueue, logger, patienceMs = DEFAULT_PATIENCE_MS } = settings;
-  const backend: Backend = { client, taskQueue, patienceMs };
+async function createApp(
+  settings: ApiSettings,
+  backend: Backend,
+  sessions: Sessions,
+): Promise<FastifyInstance> {
+  const { logger } = settings;
   const app = fastify({
     // Fastify's own news is a line for each request, and `watch` makes several a second.
     loggerInstance: logger.child({}, { level: logger.level === 'info' ? 'warn' : logger.level }),
@@ -83,6 +92,7 @@ async function createApp(settings: ApiSettings, sessions: Sessions): Promise<Fas
     throw new ApiError('not-found', 'There is no such route: /openapi.json lists them.');
   });
 
+  addDraining(app, backend.patienceMs);
   addAuth(app, settings, sessions.callerOf);
   addHeaders(app);
   app.addHook('onResponse', (request, { statusCode: status }, done) => {

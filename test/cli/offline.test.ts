@@ -43,6 +43,7 @@ test('help lists the commands, with examples', async () => {
      submit <file>              Start a change, which then waits for approval
      amend <id> <file>          Replace a change that has written nothing
      revert <id>                Submit the opposite of a change that has ended
+     terraform                  Check a Terraform plan, and hand a change back
 
    Decide:
      approve <id>               Approve a change's plan

@@ -10,8 +10,8 @@ import { Lifetime, type Part } from '../../worker/lifetime.ts';
 import { locksNotHeld } from './locks.ts';
 import { placeRequests, type Placed } from './places.ts';
 import type { Rig } from './rig.ts';
-import type { Facts, Truth } from './scenario.ts';
-import { nameOf, type Trial } from './trials.ts';
+import type { Facts, Matcher, Truth } from './scenario.ts';
+import { isMishap, nameOf, type Strike, type Trial } from './trials.ts';
 
 const TIMEOUT_MS = 120_000;
 const STATE_POLL_MS = 300;
@@ -47,18 +47,23 @@ export async function run(rig: Rig, trial: Trial): Promise<Evidence> {
 async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidence> {
   const { scenario, strike } = trial;
   const id = randomUUID();
-  const simulator = await rig.simulate(lifetime, id, scenario.world);
+  const simulator = await rig.simulate(lifetime, id, scenario);
   const truth = scenario.vendor.truthOf(simulator);
   const before = truth.facts();
   const lastChange = lifetime.add(watchFacts(truth));
   const placed = placeRequests(simulator);
   // The oldest rule strikes first, so a refused write can meet another fault before its refusal.
-  const injected =
-    strike &&
-    simulator.inject({
-      match: (request) => placed.get(request)?.names.includes(strike.place) ?? false,
-      fault: strike.fault,
+  const arm = ({ fault, place }: Strike): { hits: number } => {
+    const match: Matcher = (request) => placed.get(request)?.names.includes(place) ?? false;
+    if (!isMishap(fault)) return simulator.inject({ match, fault });
+    const armed = { hits: 0 };
+    simulator.onRequest(async (request) => {
+      if (match(request) && armed.hits++ === 0) await rig.suffer(fault);
     });
+    return armed;
+  };
+  const injected = strike && arm(strike);
+  if (trial.first) arm(trial.first);
   if (scenario.refuses) {
     simulator.inject({ match: scenario.refuses, fault: 'refused', times: Infinity });
   }
@@ -70,6 +75,7 @@ async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidenc
     await followToHalt(rig, id);
   }
   const seenAt = Date.now();
+  await rig.thaw();
   await simulator.idle();
   const change = await rig.netsaga.get(id);
   const mustHoldLocks = isApproved && change.state === 'needs-attention';
@@ -86,7 +92,7 @@ async function play(lifetime: Lifetime, rig: Rig, trial: Trial): Promise<Evidenc
   };
 }
 
-/** Confirms when asked, but approves nothing more: a fault must not make the plan differ. */
+/** Confirms and acknowledges when asked, but approves nothing more: a fault must not make the plan differ. */
 async function followToHalt({ netsaga, temporal }: Rig, id: string): Promise<void> {
   const handle = temporal.workflow.getHandle(workflowIdOf(id));
   for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline;) {
@@ -94,6 +100,7 @@ async function followToHalt({ netsaga, temporal }: Rig, id: string): Promise<voi
     // Far cheaper than a query, which would compete with the run for the worker.
     const state = (await handle.describe()).typedSearchAttributes.get(STATE_KEY) as State;
     if (state === 'awaiting-confirmation') await netsaga.confirm(id);
+    if (state === 'awaiting-acknowledgement') await netsaga.acknowledge(id);
     if (isFinal(state) || state === 'needs-attention' || state === 'awaiting-approval') return;
   }
 }

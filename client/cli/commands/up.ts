@@ -1,5 +1,6 @@
 import { hasUsers, type Identities } from '../../../model/users.ts';
 import { createLogger } from '../../../worker/log.ts';
+import type { MetricsAddress } from '../../../worker/metrics.ts';
 import { runProcess, untilStopped } from '../../../worker/process.ts';
 import { givenToken } from '../../api/token.ts';
 import { startLocal } from '../../local.ts';
@@ -11,8 +12,9 @@ import { bold, count, dim, indent, table } from '../text.ts';
 
 export async function up({
   port,
+  metrics,
   temporalUi,
-}: { port?: number; temporalUi?: boolean } = {}): Promise<number> {
+}: { port?: number; metrics?: MetricsAddress; temporalUi?: boolean } = {}): Promise<number> {
   const config = await loadConfig();
   const folder = homeFolder();
   const announce = (sentence: string): void => {
@@ -27,13 +29,14 @@ export async function up({
       config,
       folder,
       port,
+      metrics,
       temporalUi,
       token: givenToken(config),
       logger: createLogger(),
       stopping,
       announce,
-      onListening: ({ url, token }) =>
-        writeLocalServer(hasUsers(config) ? { url } : { url, token }),
+      onListening: ({ url, token, temporalAddress }) =>
+        writeLocalServer({ url, temporalAddress, token: hasUsers(config) ? undefined : token }),
     });
     const facts = table([
       [dim('Accounts'), Object.keys(config.accounts).join(', ') || 'none: add one to the config'],
