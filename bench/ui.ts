@@ -1,6 +1,6 @@
 /** How soon the UI is usable in a real browser, with an empty cache, on a large change and a full inbox. */
 import type { Browser, Page } from 'playwright-core';
-import { Netsaga, type ChangeInput } from '../client/sdk/index.ts';
+import { Netsaga, NetsagaError, type Change, type ChangeInput } from '../client/sdk/index.ts';
 import { startSimulator } from '../simulator/index.ts';
 import { findChromium, HOW_TO_GET_CHROMIUM, launchChromium } from '../test/support/chromium.ts';
 import type { Lifetime } from '../worker/lifetime.ts';
@@ -11,7 +11,7 @@ const CHANGES = 1000;
 const MAX_MS = 1000;
 const MAX_BYTES = 300_000;
 const VISITS = 5;
-const SUBMITTERS = 8;
+const SUBMITTERS = 4;
 
 const PORTS = ['a', 'b', 'c', 'd', 'e'];
 const world = {
@@ -49,6 +49,22 @@ function small(number: number): ChangeInput {
   };
 }
 
+/** Filling the inbox is not what is timed, and a busy machine may keep the worker from answering. */
+async function file(
+  netsaga: Netsaga,
+  id: string,
+  request: ChangeInput,
+  tries = 5,
+): Promise<Change> {
+  try {
+    return await netsaga.submit(request, { id });
+  } catch (error) {
+    if (tries === 1 || !(error instanceof NetsagaError) || error.code !== 'unavailable')
+      throw error;
+    return file(netsaga, id, request, tries - 1);
+  }
+}
+
 interface Visit {
   ms: number;
   /** Of the page's own files, as they crossed the wire. */
@@ -70,11 +86,11 @@ export async function uiPasses(lifetime: Lifetime, stopping: AbortSignal): Promi
     Array.from({ length: SUBMITTERS }, async (_, first) => {
       for (let number = first + 1; number < CHANGES; number += SUBMITTERS) {
         stopping.throwIfAborted();
-        await netsaga.submit(small(number));
+        await file(netsaga, `small-${number}`, small(number));
       }
     }),
   );
-  const { id, plan } = await netsaga.submit(large);
+  const { id, plan } = await file(netsaga, 'large', large);
   const steps = plan?.steps.length ?? 0;
   if (steps < STEPS) throw new Error(`The plan is too small: ${JSON.stringify(plan?.blockers)}`);
 
