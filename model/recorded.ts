@@ -11,7 +11,10 @@ export interface Recorded {
   outputs?: JsonObject;
 }
 
-export function recordedSteps({ plan, progress: all }: Pick<Change, 'plan' | 'progress'>): Recorded[] {
+export function recordedSteps({
+  plan,
+  progress: all,
+}: Pick<Change, 'plan' | 'progress'>): Recorded[] {
   const byId = new Map(all.map((progress) => [progress.step, progress]));
   const outputsOf = (id: string): JsonObject | undefined => {
     const outputs = byId.get(id)?.outputs;
