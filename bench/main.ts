@@ -7,7 +7,7 @@ import { measureNetsaga, measureScript, type Measurement } from './measure.ts';
 import { terraformCheckPasses } from './terraform-check.ts';
 
 /** One side at a time, and stopped afterwards, so that neither slows the other. */
-async function alone(measure: (lifetime: Lifetime) => Promise<Measurement>): Promise<Measurement> {
+async function alone<T>(measure: (lifetime: Lifetime) => Promise<T>): Promise<T> {
   const lifetime = new Lifetime();
   try {
     return await measure(lifetime);
@@ -47,6 +47,10 @@ function missesOf(limits: Limit[], netsaga: Measurement, script?: Measurement): 
 }
 
 async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
+  if (name === 'ui') {
+    const { uiPasses } = await import('./ui.ts');
+    return alone((lifetime) => uiPasses(lifetime, stopping));
+  }
   const job = await loadCase(name);
   console.log(`${name}: ${job.description}`);
   const plain = job.script;
@@ -69,7 +73,7 @@ async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
 /** Those that run no change. */
 const OFFLINE = new Map([['terraform-check', terraformCheckPasses]]);
 
-const known = [...(await caseNames()), ...OFFLINE.keys()];
+const known = [...(await caseNames()), ...OFFLINE.keys(), 'ui'];
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !known.includes(name));
 if (unknown.length > 0) {

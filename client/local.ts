@@ -18,6 +18,8 @@ export interface LocalSettings {
   metrics?: MetricsAddress;
   /** By default, the one kept in the folder. */
   token?: string;
+  /** Serves Temporal's own UI too, for each change to link to. */
+  temporalUi?: boolean;
   logger: Logger;
   stopping: AbortSignal;
   announce: (sentence: string) => void;
@@ -29,6 +31,8 @@ export interface LocalServer {
   url: string;
   /** The local operator's. It opens nothing if the config has users. */
   token: string;
+  /** Where a browser goes. For the local operator, it signs in once. */
+  uiLink: string;
   temporalAddress: string;
 }
 
@@ -43,8 +47,13 @@ export async function startLocal(
   const configured = config.temporal?.executable;
   const executable = await findTemporal({ configured, announce, signal: stopping });
   stopping.throwIfAborted();
-  const { address } = lifetime.add(
-    await startEmbeddedTemporal({ executable, folder, detached: true }),
+  const { address, uiUrl: temporalUrl } = lifetime.add(
+    await startEmbeddedTemporal({
+      executable,
+      folder,
+      detached: true,
+      withUi: settings.temporalUi,
+    }),
   );
   const target = { address, namespace: EMBEDDED_NAMESPACE, taskQueue: DEFAULT_TASK_QUEUE };
   const client = await connect(target);
@@ -52,18 +61,20 @@ export async function startLocal(
 
   // The API goes before the worker, so that a port in use interrupts no change.
   const token = settings.token ?? (await keptToken(folder));
-  const { url, metrics } = lifetime.add(
+  const { url, uiLink, metrics } = lifetime.add(
     await startApi({
       client,
       taskQueue: target.taskQueue,
       identities: config,
       token,
+      ui: { temporalUrl, ...config.ui },
+      keptSecret: await keptToken(folder, 'session-secret'),
       logger,
       port,
     }),
   );
   if (settings.metrics) lifetime.add(await serveMetrics(settings.metrics, metrics, workerMetrics));
-  const server = { url, token, temporalAddress: address };
+  const server = { url, token, uiLink, temporalAddress: address };
   await settings.onListening?.(server);
   stopping.throwIfAborted();
   const { accounts, policy } = config;

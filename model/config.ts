@@ -3,6 +3,7 @@ import { policySchema } from './policy.ts';
 import { checkPolicy } from './policy-check.ts';
 import { accountSchema } from './providers/index.ts';
 import { integer, text } from './scalars.ts';
+import { checkUi, uiSchema } from './ui.ts';
 import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
 
 const sectionsSchema = z.strictObject({
@@ -11,6 +12,7 @@ const sectionsSchema = z.strictObject({
   workers: integer(1, 100).default(1).describe("How many workers share each account's rate cap"),
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
+  ui: uiSchema.optional(),
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),
@@ -29,6 +31,7 @@ export const configSchema = sectionsSchema.superRefine(
   (config, context) => {
     checkIdentities(config, context);
     checkPolicy(config, context);
+    checkUi(config, context);
   },
   { when: ({ issues }) => issues.length === 0 },
 );

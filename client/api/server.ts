@@ -7,7 +7,10 @@ import type { Registry } from 'prom-client';
 import { z } from 'zod';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
-import { addAuth, requireUsersBeyondLoopback, type Access } from './auth.ts';
+import { addAuth, requireUsersBeyondLoopback } from './auth.ts';
+import { addHeaders } from './browser/headers.ts';
+import { addBrowserRoutes } from './browser/index.ts';
+import { Sessions, type BrowserSettings } from './browser/sessions.ts';
 import { addDraining } from './draining.ts';
 import { ApiError, errorBodySchema } from './errors.ts';
 import { sendFailure } from './failures.ts';
@@ -15,6 +18,7 @@ import { changeMetrics } from './metrics.ts';
 import { addOpenApi } from './openapi.ts';
 import { addChangeRoutes } from './routes/changes.ts';
 import { addCommandRoutes } from './routes/commands.ts';
+import { addDeskRoutes } from './routes/desk.ts';
 import { addNetworkRoutes } from './routes/network.ts';
 import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
@@ -22,7 +26,7 @@ import { checkHealth, type Backend } from './temporal.ts';
 export const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
 
-export interface ApiSettings extends Access {
+export interface ApiSettings extends BrowserSettings {
   client: Client;
   taskQueue: string;
   logger: FastifyBaseLogger;
@@ -34,6 +38,8 @@ export interface ApiSettings extends Access {
 
 export interface RunningApi {
   url: string;
+  /** Where a browser goes. For the local operator, it is a link that signs in once. */
+  uiLink: string;
   metrics: Registry;
   close(): Promise<void>;
 }
@@ -41,9 +47,10 @@ export interface RunningApi {
 export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   const { host = '127.0.0.1', port = DEFAULT_PORT } = settings;
   requireUsersBeyondLoopback(host, settings.identities);
+  const sessions = new Sessions(settings);
   const { client, taskQueue, patienceMs = DEFAULT_PATIENCE_MS } = settings;
   const backend: Backend = { client, taskQueue, patienceMs };
-  const app = await createApp(settings, backend);
+  const app = await createApp(settings, backend, sessions);
   try {
     await app.listen({ host, port });
   } catch (cause) {
@@ -57,10 +64,17 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
   }
   const bound = app.server.address() as AddressInfo;
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${bound.port}`;
-  return { url, metrics: changeMetrics(backend), close: () => app.close() };
+  // In the fragment, which reaches no log, and which no link preview uses up.
+  const code = sessions.newCode();
+  const uiLink = new URL(code ? `/#code=${code}` : '/', settings.ui?.url ?? url).href;
+  return { url, uiLink, metrics: changeMetrics(backend), close: () => app.close() };
 }
 
-async function createApp(settings: ApiSettings, backend: Backend): Promise<FastifyInstance> {
+async function createApp(
+  settings: ApiSettings,
+  backend: Backend,
+  sessions: Sessions,
+): Promise<FastifyInstance> {
   const { logger } = settings;
   const app = fastify({
     // Fastify's own news is a line for each request, and `watch` makes several a second.
@@ -79,7 +93,8 @@ async function createApp(settings: ApiSettings, backend: Backend): Promise<Fasti
   });
 
   addDraining(app, backend.patienceMs);
-  addAuth(app, settings);
+  addAuth(app, settings, sessions.callerOf);
+  addHeaders(app);
   app.addHook('onResponse', (request, { statusCode: status }, done) => {
     const { method, url, caller } = request as Partial<FastifyRequest>;
     const path = url?.split('?')[0];
@@ -107,5 +122,7 @@ async function createApp(settings: ApiSettings, backend: Backend): Promise<Fasti
   for (const add of [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes]) {
     add(app.withTypeProvider(), backend);
   }
+  addDeskRoutes(app.withTypeProvider(), backend);
+  await addBrowserRoutes(app.withTypeProvider(), backend, sessions, settings);
   return app;
 }

@@ -83,9 +83,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   }
 
   program.commandsGroup('Get started:');
-  command('demo', 'Run the stories against the simulator', '').action(
-    run(async () => (await import('./commands/demo.ts')).demo),
-  );
+  command('demo', 'Run the stories against the simulator', '', '--ui')
+    .option('--ui', 'leave changes in several states running, and print a link to the UI')
+    .action(run(async () => (await import('./commands/demo.ts')).demo));
   reporting('init', 'Write a commented config and an example change', '').action(
     run(async () => (await import('./commands/init.ts')).init),
   );
@@ -107,6 +107,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   program.commandsGroup('Run the server:');
   command('up', 'Run Temporal, a worker and the API on this machine', '', '--port 8500')
     .option('--port <n>', 'the port of the API, on 127.0.0.1', portNumber)
+    .option('--temporal-ui', "serve Temporal's own UI too, open to anyone on this machine")
     .addOption(metricsOption())
     .action(run(async () => (await import('./commands/up.ts')).up));
   command('worker', 'Run a worker alone, on an external Temporal', '', '--metrics 9464')

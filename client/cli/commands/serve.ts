@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Config } from '../../../model/config.ts';
 import { hasUsers } from '../../../model/users.ts';
 import { connect, externalTarget } from '../../../worker/connection.ts';
 import { createLogger } from '../../../worker/log.ts';
@@ -21,7 +22,7 @@ export async function serve({
 }: { port?: number; host?: string; metrics?: MetricsAddress } = {}): Promise<number> {
   // The API holds no accounts, so the environment alone can configure it.
   const hasConfig = setting('NETSAGA_CONFIG') !== undefined || existsSync(configFile());
-  const config = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
+  const config: Partial<Config> = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
   // Before connecting, so that an absent Temporal does not hide the mistake.
   if (host !== undefined) requireUsersBeyondLoopback(host, config);
   const token = givenToken(config);
@@ -44,6 +45,7 @@ export async function serve({
         taskQueue: target.taskQueue,
         identities: config,
         token,
+        ui: config.ui,
         logger,
         host,
         port,
@@ -52,6 +54,9 @@ export async function serve({
     if (metrics)
       print([`Metrics are at ${lifetime.add(await serveMetrics(metrics, api.metrics)).url}`]);
     print([['The API is up at ', bold(api.url)]]);
+    if (hasUsers(config) && config.ui?.sessionSecret === undefined) {
+      print(['With no ui.sessionSecret, a sign-in to the UI holds for this process alone.']);
+    }
     await untilStopped(lifetime, stopping);
   });
   return EXIT.success;

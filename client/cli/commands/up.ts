@@ -13,7 +13,8 @@ import { bold, count, dim, indent, table } from '../text.ts';
 export async function up({
   port,
   metrics,
-}: { port?: number; metrics?: MetricsAddress } = {}): Promise<number> {
+  temporalUi,
+}: { port?: number; metrics?: MetricsAddress; temporalUi?: boolean } = {}): Promise<number> {
   const config = await loadConfig();
   const folder = homeFolder();
   const announce = (sentence: string): void => {
@@ -29,6 +30,7 @@ export async function up({
       folder,
       port,
       metrics,
+      temporalUi,
       token: givenToken(config),
       logger: createLogger(),
       stopping,
@@ -41,6 +43,7 @@ export async function up({
       [dim('Users'), describeUsers(config)],
       [dim('Data'), folder],
       [dim('Temporal'), server.temporalAddress],
+      [dim(hasUsers(config) ? 'UI' : 'UI sign-in'), server.uiLink],
     ]);
     print([['netsaga is up at ', bold(server.url)], ...indent(facts), dim('Ctrl-C stops it.')]);
     await untilStopped(lifetime, stopping);

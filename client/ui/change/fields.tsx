@@ -1,0 +1,71 @@
+/** The fields that some commands need beside a comment. */
+import type { ReactNode } from 'react';
+import type { Change } from '../../../model/change.ts';
+import { useLocks } from '../data/queries.ts';
+import { viewerZone } from '../logic/words.ts';
+import { Field, valueOf } from '../parts/controls.tsx';
+
+interface WindowProps {
+  /** The change that is being rescheduled. Without one, the window may be left out. */
+  change?: Change;
+}
+
+export function WindowFields({ change }: WindowProps): ReactNode {
+  const isRequired = change !== undefined;
+  const window = change?.plan?.window;
+  const zone = change?.request.window?.timezone ?? viewerZone();
+  // Swedish writes a time as the field wants it, but for the T.
+  const local = (time?: number): string =>
+    time === undefined
+      ? ''
+      : new Date(time).toLocaleString('sv', { timeZone: zone }).slice(0, 16).replace(' ', 'T');
+  const optional = isRequired ? '' : ' (optional)';
+  return (
+    <>
+      <div className="pair">
+        <Field label={`Window opens${optional}`}>
+          <input
+            type="datetime-local"
+            name="start"
+            required={isRequired}
+            defaultValue={local(window?.opensAt)}
+          />
+        </Field>
+        <Field label={`Window closes${optional}`}>
+          <input
+            type="datetime-local"
+            name="end"
+            required={isRequired}
+            defaultValue={local(window?.closesAt)}
+          />
+        </Field>
+      </div>
+      <Field label="Time zone">
+        <select name="timezone" defaultValue={zone}>
+          {[...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </Field>
+    </>
+  );
+}
+
+export function windowIn(form: FormData): object | undefined {
+  const [start, end, timezone] = ['start', 'end', 'timezone'].map((name) => valueOf(form, name));
+  return (start ?? end) ? { start, end, timezone } : undefined;
+}
+
+export function Successor({ id }: { id: string }): ReactNode {
+  const waiting = useLocks(2000).data?.claims.filter(({ behind }) => behind.includes(id)) ?? [];
+  return (
+    <Field label="Hand them to">
+      <select name="to" required>
+        {waiting.length === 0 && <option value="">No change is waiting behind this one</option>}
+        {waiting.map(({ change }) => (
+          <option key={change}>{change}</option>
+        ))}
+      </select>
+    </Field>
+  );
+}
