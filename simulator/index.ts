@@ -5,6 +5,7 @@ import { Scheduler } from './core/scheduler.ts';
 import { startServer, type ListenOptions, type RunningServer } from './core/server.ts';
 import { timingFor } from './core/timing.ts';
 import type { Vendor } from './core/vendor.ts';
+import { createItsm, itsmConfig, type ItsmConfig, type ItsmControls } from './itsm/index.ts';
 import { createVendors, worldSchema, type VendorControls, type World } from './vendors.ts';
 
 export { faults, type Fault, type FaultRule, type InjectedFault } from './core/faults.ts';
@@ -12,6 +13,7 @@ export type { LoggedRequest, RequestListener } from './core/request-log.ts';
 export type * from './aci/index.ts';
 export type * from './megaport/index.ts';
 export type { ListenOptions, RunningServer } from './core/server.ts';
+export { inboxConfig } from './itsm/index.ts';
 export { worldSchema, type World, type WorldInput } from './vendors.ts';
 
 export const defaultWorld: World = worldSchema.parse({});
@@ -32,11 +34,11 @@ const optionsSchema = z.strictObject({
 
 export type SimulatorOptions = z.input<typeof optionsSchema>;
 
-export interface SimulatorConfig {
+export interface SimulatorConfig extends ItsmConfig {
   accounts: Record<keyof VendorControls, Record<string, unknown>>;
 }
 
-export interface Simulator extends VendorControls {
+export interface Simulator extends VendorControls, ItsmControls {
   url: string;
   /** Every request so far, in order of arrival. */
   requests: readonly LoggedRequest[];
@@ -63,9 +65,11 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
       scheduler.after(pace.settleMs, effect);
     },
   });
+  const itsm = createItsm(scheduler);
+  const parts = { pace, vendors: { ...vendors, ...itsm.services }, scheduler, injector, log };
   const servers: RunningServer[] = [];
   const listen: Simulator['listen'] = async (where) => {
-    const started = await startServer({ ...where, pace, vendors, scheduler, injector, log });
+    const started = await startServer({ ...where, ...parts });
     servers.push(started);
     return started;
   };
@@ -76,12 +80,14 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
 
   return {
     ...(fromEachVendor((vendor) => vendor.controls) as VendorControls),
+    ...itsm.controls,
     url: server.url,
     requests: log.entries,
     config: () => ({
       accounts: fromEachVendor((vendor) =>
         vendor.account(server.url, timingFor(pace), pace),
       ) as SimulatorConfig['accounts'],
+      ...itsmConfig(server.url, timingFor(pace)),
     }),
     idle: () => scheduler.idle(),
     inject: (rule) => injector.inject(rule),

@@ -79,6 +79,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .requiredOption('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', portNumber)
     .option('--write-config <file>', 'write a config that points at the simulator')
     .option('--world <file>', "what the vendors hold at the start (default: the demo's)")
+    .option('--webhooks <port>', "send the ITSMs' webhooks to the netsaga on this port", portNumber)
     .addOption(durationOption('--settle <duration>', 'how long a vendor takes to act', '2s'))
     .addOption(durationOption('--latency <duration>', 'added to every request', '0ms'))
     .addOption(durationOption('--status-lag <duration>', 'how old link state is', '0s'))

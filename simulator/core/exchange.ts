@@ -1,11 +1,11 @@
 import type { Fault } from './faults.ts';
 import type { Scheduler } from './scheduler.ts';
 import { lateEffectDelayMs, type Pace } from './timing.ts';
-import { Refusal, type Reply, type Route, type Vendor, type VendorRequest } from './vendor.ts';
+import { Refusal, type Reply, type Route, type Service, type VendorRequest } from './vendor.ts';
 
 /** One request on its way through a vendor. */
 export interface Exchange {
-  vendor: Vendor;
+  vendor: Service;
   route: Route;
   request: VendorRequest;
   fault: Fault | undefined;

@@ -6,7 +6,7 @@ import type { FaultInjector } from './faults.ts';
 import type { RequestLog } from './request-log.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { Pace } from './timing.ts';
-import type { Route, Vendor, VendorRequest } from './vendor.ts';
+import type { Route, Service, VendorRequest } from './vendor.ts';
 
 export interface ListenOptions {
   /** Default 0: any free port. */
@@ -17,7 +17,7 @@ export interface ListenOptions {
 
 export interface ServerParts extends ListenOptions {
   pace: Pace;
-  vendors: Record<string, Vendor>;
+  vendors: Record<string, Service>;
   scheduler: Scheduler;
   injector: FaultInjector;
   log: RequestLog;
@@ -68,7 +68,7 @@ export async function startServer(parts: ServerParts): Promise<RunningServer> {
   });
 
   const serve =
-    (name: string, vendor: Vendor, route: Route) => (raw: FastifyRequest, reply: FastifyReply) =>
+    (name: string, vendor: Service, route: Route) => (raw: FastifyRequest, reply: FastifyReply) =>
       scheduler.track(async () => {
         const { socket } = raw.raw;
         const request = toVendorRequest(raw);

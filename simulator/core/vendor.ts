@@ -50,7 +50,8 @@ export interface Route {
 
 export type ErrorFault = 'refused' | 'error-before' | 'throttled' | 'transient';
 
-export interface Vendor<Controls = unknown> {
+/** Anything that the simulator serves. */
+export interface Service<Controls = unknown> {
   routes: Route[];
   controls: Controls;
   /** Throws a `Refusal` unless the request's session may use the route. */
@@ -58,6 +59,9 @@ export interface Vendor<Controls = unknown> {
   expireSession: (request: VendorRequest) => void;
   /** An injected error, in the vendor's own words. */
   errorReply: (fault: ErrorFault) => Reply;
+}
+
+export interface Vendor<Controls = unknown> extends Service<Controls> {
   /** This vendor's entry under `accounts` in netsaga's config. */
   account: (url: string, timing: Timing, pace: Pace) => Record<string, unknown>;
 }

@@ -13,6 +13,8 @@ export interface SimOptions {
   port: number;
   writeConfig?: string;
   world?: string;
+  /** The port of a netsaga on this machine. */
+  webhooks?: number;
   /** In milliseconds, as are `latency` and `statusLag`. */
   settle: number;
   latency: number;
@@ -23,6 +25,7 @@ export async function sim(options: SimOptions): Promise<number> {
   const simulator = await start(options);
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    if (options.webhooks) simulator.sendWebhooksTo(`http://127.0.0.1:${options.webhooks}`);
     if (options.writeConfig !== undefined) await writeConfig(options.writeConfig, simulator);
     print([`The simulator is ready at ${simulator.url}. Ctrl-C stops it.`]);
     await stopped;

@@ -1,0 +1,53 @@
+/** What netsaga needs of an ITSM. Everything else is built from this, once. */
+import type { ItsmSettings } from '../../model/itsm/config.ts';
+import type { Approval, Move, Stage } from '../../model/ticket.ts';
+import type { Visit } from '../visit.ts';
+
+export interface TicketRecord {
+  /** What the ITSM's own URLs call it. */
+  id: string;
+  key: string;
+  stage: Stage;
+  status: string;
+  title: string;
+  requester: string;
+  /** Text or rich text, as are `field` and the dates in whatever form the ITSM gives them. */
+  description: unknown;
+  /** The field that the config names for the change file. */
+  field: unknown;
+  /** ISO 8601, with an offset. */
+  start?: string;
+  end?: string;
+}
+
+export type Target = Extract<Stage, 'implement' | 'review' | 'closed'>;
+
+/** Times are by the ITSM's clock, so that a note's can be compared with an approval's. */
+export interface Itsm {
+  readonly name: string;
+  readonly settings: ItsmSettings;
+  /** Whether a key is one of its own. Nothing else is ever passed to `read`. */
+  claims(key: string): boolean;
+  /** Whether its workflow has this stage at all. */
+  has(stage: Target): boolean;
+  read(key: string, visit: Visit): Promise<TicketRecord | undefined>;
+  approvals(ticket: TicketRecord, visit: Visit): Promise<Approval[]>;
+  /** A time no earlier than that of the note that holds this text, if there is one. */
+  findNote(ticket: TicketRecord, text: string, visit: Visit): Promise<number | undefined>;
+  /** Posts text that only agents see, and that is never taken for markup. Answers its time. */
+  postNote(ticket: TicketRecord, text: string, visit: Visit): Promise<number>;
+  move(ticket: TicketRecord, target: Target, move: Move, visit: Visit): Promise<void>;
+  /** The open tickets, each with something that changes when it does. */
+  list(visit: Visit): AsyncIterable<[key: string, version: string]>;
+  close(): Promise<void>;
+}
+
+/** The stage that the config gives a status. One that it does not name is a draft. */
+export function stageAmong(named: Partial<Record<Stage, string[]>>, status: string): Stage {
+  const stages = Object.keys(named) as Stage[];
+  return stages.find((stage) => isAmong(named[stage] ?? [], status)) ?? 'draft';
+}
+
+export function isAmong(names: string[], name: string): boolean {
+  return names.some((each) => each.toLowerCase() === name.toLowerCase());
+}

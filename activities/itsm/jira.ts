@@ -1,0 +1,202 @@
+/** Jira Cloud and Jira Service Management, through REST v3. */
+import { z } from 'zod';
+import type { JiraSettings } from '../../model/itsm/config.ts';
+import { JIRA_KEY } from '../../model/itsm/keys.ts';
+import type { Approval, Move } from '../../model/ticket.ts';
+import { VendorError } from '../errors.ts';
+import type { Visit } from '../visit.ts';
+import { isAmong, stageAmong, type Itsm, type Target, type TicketRecord } from './itsm.ts';
+import { basicAuth, Rest } from './rest.ts';
+
+const ISSUES = '/rest/api/3/issue';
+const PAGE = '100';
+/** Keeps a comment from the customer portal. */
+const INTERNAL = { key: 'sd.public.comment', value: { internal: true } };
+
+const time = z.string().transform((text) => Date.parse(withColon(text))).pipe(z.number());
+const named = z.object({ name: z.string() });
+/** An address shows only where its owner allows it. */
+const person = z
+  .object({ accountId: z.string(), emailAddress: z.string().nullish() })
+  .transform(({ accountId, emailAddress }) => (emailAddress?.length ? emailAddress : accountId));
+
+const errorSchema = z.object({
+  errorMessages: z.array(z.string()).default([]),
+  errorMessage: z.string().optional(),
+  errors: z.record(z.string(), z.string()).default({}),
+});
+const issueSchema = z.object({
+  key: z.string(),
+  fields: z.looseObject({ summary: z.string(), status: named, reporter: person.nullish() }),
+});
+const commentSchema = z.object({ created: time, body: z.unknown() });
+const commentsSchema = z.object({ total: z.number(), comments: z.array(commentSchema) });
+const approvalsSchema = z.object({
+  isLastPage: z.boolean(),
+  values: z.array(
+    z.object({
+      id: z.string(),
+      finalDecision: z.string(),
+      completedDate: z.object({ epochMillis: z.number() }).optional(),
+      approvers: z.array(z.object({ approver: person, approverDecision: z.string() })),
+    }),
+  ),
+});
+const transitionsSchema = z.object({
+  transitions: z.array(
+    z.object({
+      id: z.string(),
+      to: named,
+      fields: z.object({ resolution: z.object({ allowedValues: z.array(named) }).optional() }).optional(),
+    }),
+  ),
+});
+const searchSchema = z.object({
+  issues: z.array(z.object({ key: z.string(), fields: z.object({ updated: z.string() }) })),
+  nextPageToken: z.string().nullish(),
+});
+
+export class Jira implements Itsm {
+  readonly name = 'Jira';
+  private readonly rest: Rest;
+
+  constructor(readonly settings: JiraSettings) {
+    const basic = basicAuth(settings.email, settings.token);
+    this.rest = new Rest(settings, {
+      name: this.name,
+      secrets: [settings.token, basic],
+      signed: (send) => send({ authorization: `Basic ${basic}` }),
+      wordsIn(body) {
+        const { errorMessages = [], errorMessage = [], errors = {} } = errorSchema.safeParse(body).data ?? {};
+        return [errorMessages, errorMessage, Object.values(errors)].flat().join('; ') || undefined;
+      },
+    });
+  }
+
+  claims(key: string): boolean {
+    return JIRA_KEY.test(key) && this.settings.projects.includes(key.replace(/-\d+$/, ''));
+  }
+
+  has(stage: Target): boolean {
+    return this.settings.statuses[stage].length > 0;
+  }
+
+  async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
+    const { field = '', startField = '', endField = '', statuses } = this.settings;
+    const wanted = ['summary', 'status', 'reporter', 'description', field, startField, endField];
+    const request = { path: `${ISSUES}/${key}`, query: { fields: wanted.filter(Boolean).join(',') } };
+    const issue = await unlessMissing(this.rest.json(issueSchema, request, visit));
+    // Jira takes a wrong token for none, and then hides the issue. This fails if that is why.
+    if (!issue) await this.rest.send({ path: '/rest/api/3/myself' }, visit);
+    // An issue that was moved to another project answers to its old key too.
+    if (issue?.key !== key) return undefined;
+
+    const { fields } = issue;
+    const { failed, closed, ...others } = statuses;
+    const dateIn = (name: string): string | undefined =>
+      z.string().transform(withColon).safeParse(fields[name]).data;
+    return {
+      id: key,
+      key,
+      stage: stageAmong({ ...others, closed: [...closed, ...failed] }, fields.status.name),
+      status: fields.status.name,
+      title: fields.summary,
+      requester: fields.reporter ?? this.name,
+      description: fields.description,
+      field: fields[field],
+      start: dateIn(startField),
+      end: dateIn(endField),
+    };
+  }
+
+  async approvals({ key }: TicketRecord, visit: Visit): Promise<Approval[]> {
+    const all: z.infer<typeof approvalsSchema>['values'] = [];
+    const path = `/rest/servicedeskapi/request/${key}/approval`;
+    for (let isLast = false; !isLast; ) {
+      // An issue that is no service request has no approvals.
+      const query = { start: String(all.length), limit: PAGE };
+      const page = await unlessMissing(this.rest.json(approvalsSchema, { path, query }, visit));
+      all.push(...(page?.values ?? []));
+      isLast = !page?.values.length || page.isLastPage;
+    }
+    return all.flatMap(({ id, finalDecision, completedDate, approvers }) =>
+      approvers.flatMap(({ approver: by, approverDecision }) =>
+        finalDecision === 'approved' && approverDecision === 'approved' && completedDate
+          ? { id: `${id}/${by}`, by, at: completedDate.epochMillis }
+          : [],
+      ),
+    );
+  }
+
+  async findNote({ key }: TicketRecord, text: string, visit: Visit): Promise<number | undefined> {
+    for (let seen = 0; ; ) {
+      const query = { startAt: String(seen), maxResults: PAGE, orderBy: '-created' };
+      const request = { path: `${ISSUES}/${key}/comment`, query };
+      const { comments, total } = await this.rest.json(commentsSchema, request, visit);
+      const found = comments.find(({ body }) => JSON.stringify(body ?? '').includes(text));
+      seen += comments.length;
+      if (found || comments.length === 0 || seen >= total) return found?.created;
+    }
+  }
+
+  /** In a code block nothing is a link or a mention, and columns stay aligned. */
+  async postNote({ key }: TicketRecord, text: string, visit: Visit): Promise<number> {
+    const content = [{ type: 'codeBlock', content: [{ type: 'text', text }] }];
+    const body = { body: { type: 'doc', version: 1, content }, properties: [INTERNAL] };
+    const request = { method: 'POST', path: `${ISSUES}/${key}/comment`, body } as const;
+    return (await this.rest.json(commentSchema, request, visit)).created;
+  }
+
+  async move({ key, status }: TicketRecord, target: Target, move: Move, visit: Visit): Promise<void> {
+    const { statuses, resolutions } = this.settings;
+    const hasFailed = move.to === 'end' && move.code === 'unsuccessful';
+    const isFailure = target === 'closed' && hasFailed && statuses.failed.length > 0;
+    const wanted = isFailure ? statuses.failed : statuses[target];
+
+    const path = `${ISSUES}/${key}/transitions`;
+    const query = { expand: 'transitions.fields' };
+    const { transitions } = await this.rest.json(transitionsSchema, { path, query }, visit);
+    const transition = transitions.find(({ to }) => isAmong(wanted, to.name));
+    if (!transition) {
+      throw new VendorError(
+        'refused',
+        `Jira offers netsaga no transition from "${status}" to "${wanted.join('" or "')}": check \`statuses\` in the config, and its user's permissions.`,
+      );
+    }
+    const name = hasFailed ? resolutions.unsuccessful : resolutions.successful;
+    const resolution = transition.fields?.resolution?.allowedValues.find((each) => isAmong([name], each.name));
+    const fields = move.to === 'end' && target !== 'implement' && resolution && { fields: { resolution } };
+    await this.rest.send({ method: 'POST', path, body: { transition: { id: transition.id }, ...fields } }, visit);
+  }
+
+  async *list(visit: Visit): AsyncIterable<[string, string]> {
+    const { projects, filter } = this.settings;
+    const narrowing = filter ? ` AND (${filter})` : '';
+    const jql = `project in ("${projects.join('", "')}") AND statusCategory != Done${narrowing} ORDER BY key`;
+    let nextPageToken: string | null | undefined;
+    do {
+      const query = { jql, fields: 'updated', maxResults: '500', ...(nextPageToken && { nextPageToken }) };
+      const page = await this.rest.json(searchSchema, { path: '/rest/api/3/search/jql', query }, visit);
+      for (const { key, fields } of page.issues) yield [key, fields.updated];
+      ({ nextPageToken } = page);
+    } while (nextPageToken);
+  }
+
+  close(): Promise<void> {
+    return this.rest.http.close();
+  }
+}
+
+/** Jira writes an offset as +1000. */
+function withColon(timestamp: string): string {
+  return timestamp.replace(/(T.*[+-]\d\d)(\d\d)$/, '$1:$2');
+}
+
+async function unlessMissing<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (error instanceof VendorError && error.details.status === 404) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+/** Polling, for an ITSM whose webhooks cannot reach netsaga. Lists are compared, so no clock matters. */
+import { Context } from '@temporalio/activity';
+import { ticketNudge } from '../../model/starts.ts';
+import { WORKFLOWS } from '../../model/temporal.ts';
+import { VendorError } from '../errors.ts';
+import { TryAgain } from '../reading.ts';
+import type { Visit } from '../visit.ts';
+import type { Itsm } from './itsm.ts';
+
+const MAX_TICKETS = 5000;
+
+export interface Listing {
+  /** Of each open ticket, by its key. */
+  versions: Record<string, string>;
+  nextPollAt: number;
+}
+
+/** Nudges each ticket that is new, updated or no longer open. It answers only once there is one. */
+export async function poll(itsm: Itsm, everyMs: number, last: Listing, visit: Visit): Promise<Listing> {
+  if (Date.now() < last.nextPollAt) throw new TryAgain(last.nextPollAt - Date.now());
+  const versions: Listing['versions'] = {};
+  let count = 0;
+  for await (const [key, version] of itsm.list(visit)) {
+    if (itsm.claims(key)) versions[key] = version;
+    if (++count <= MAX_TICKETS) continue;
+    throw new VendorError('passing', `${itsm.name} has over ${MAX_TICKETS} open tickets: narrow the poll with \`filter\`.`);
+  }
+
+  const changed = Object.keys({ ...last.versions, ...versions }).filter((key) => versions[key] !== last.versions[key]);
+  if (changed.length === 0) throw new TryAgain(everyMs);
+  const { client, info } = Context.current();
+  for (const key of changed) {
+    await client.workflow.signalWithStart(WORKFLOWS.ticket, ticketNudge(key, info.taskQueue));
+  }
+  return { versions, nextPollAt: Date.now() + everyMs };
+}

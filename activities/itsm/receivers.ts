@@ -1,0 +1,83 @@
+/** Notifications: signed webhooks, and Slack's incoming ones. */
+import { Context } from '@temporalio/activity';
+import { Webhook } from 'standardwebhooks';
+import { hashOf } from '../../model/hash.ts';
+import type { Receiver } from '../../model/itsm/config.ts';
+import { noticeOf, sentencesOf, type Milestone } from '../../model/milestone.ts';
+import { VendorError } from '../errors.ts';
+import { HttpClient } from '../http/client.ts';
+import { isSuccess } from '../http/replies.ts';
+import type { Visit } from '../visit.ts';
+import { Persistence } from './persist.ts';
+
+const TIMING = { requestTimeout: 15_000, sendWithin: 60_000, settle: 1000, retry: 1000 };
+const MAX_SLACK_TEXT = 3000;
+
+export class Notifier {
+  /** Names it in histories. A Slack URL is a secret. */
+  readonly id: string;
+  private readonly name: string;
+  private readonly http: HttpClient;
+  private readonly persistence = new Persistence(TIMING);
+
+  constructor(private readonly receiver: Receiver) {
+    this.id = `${receiver.type}-${hashOf([receiver.url, receiver.events], 8)}`;
+    this.name = `The ${receiver.type} receiver at ${new URL(receiver.url).host}`;
+    this.http = new HttpClient({ vendor: this.name, requestsPerSecond: 20, timeoutMs: TIMING.requestTimeout });
+  }
+
+  wants(milestone: Milestone): boolean {
+    return this.receiver.events.some((event) => event === noticeOf(milestone));
+  }
+
+  /** After a lost reply it is sent again: a message twice does less harm than none. */
+  notify(milestone: Milestone): Promise<void> {
+    return this.persistence.run((visit) => this.send(milestone, visit));
+  }
+
+  close(): Promise<void> {
+    return this.http.close();
+  }
+
+  private async send(milestone: Milestone, visit: Visit): Promise<void> {
+    const { receiver } = this;
+    const { headers, body } =
+      receiver.type === 'slack' ? slackMessage(milestone) : signedMessage(milestone, receiver.secret);
+    const url = new URL(receiver.url);
+    const json = { ...headers, 'content-type': 'application/json' };
+    const reply = await this.http.send({ method: 'POST', url, headers: json, body, isWrite: false }, visit);
+    if (isSuccess(reply)) return;
+    // Its body is left out, since an error page may well repeat the URL.
+    const reason = `${this.name} answered ${reply.status}.`;
+    if (reply.status >= 500 || reply.status === 408) throw new VendorError('passing', reason);
+    Context.current().log.warn('A notification was refused, and is dropped', { reason });
+  }
+}
+
+interface Message {
+  headers?: Record<string, string>;
+  body: string;
+}
+
+function signedMessage(milestone: Milestone, secret: string): Message {
+  const { change, serial, at, title, ticket, state, digest, details } = milestone;
+  const data = { id: change, title, ticket, state, digest, details };
+  const body = JSON.stringify({ type: `change.${noticeOf(milestone) ?? ''}`, timestamp: at, data });
+  const id = `msg_${hashOf([change, serial, at], 32)}`;
+  const now = new Date();
+  const headers = {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Webhook(secret).sign(id, now, body),
+  };
+  return { headers, body };
+}
+
+function slackMessage(milestone: Milestone): Message {
+  const [headline = '', ...rest] = sentencesOf(milestone);
+  const whole = [headline, milestone.title, ...rest].join('\n');
+  const words = whole.length > MAX_SLACK_TEXT ? `${whole.slice(0, MAX_SLACK_TEXT).toWellFormed()}…` : whole;
+  // These three make mentions and links, such as <!channel>, even with formatting off.
+  const text = words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return { body: JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }) };
+}

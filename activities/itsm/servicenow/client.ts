@@ -1,0 +1,55 @@
+/** How to sign in to ServiceNow, and where its errors keep their words. */
+import { z } from 'zod';
+import type { ServiceNowSettings } from '../../../model/itsm/config.ts';
+import { Login, type Token } from '../../http/login.ts';
+import { isSuccess, parseReply } from '../../http/replies.ts';
+import type { Visit } from '../../visit.ts';
+import { basicAuth, Rest } from '../rest.ts';
+
+export const NAME = 'ServiceNow';
+
+const tokenSchema = z.object({ access_token: z.string().min(1), expires_in: z.number() });
+const errorSchema = z.object({ error: z.object({ message: z.string(), detail: z.string().nullish() }) });
+
+export function connect(settings: ServiceNowSettings): Rest {
+  const { clientId, clientSecret, apiKey, username, password } = settings;
+  const basic = basicAuth(username, password);
+  const login = new Login(
+    (visit) => logIn(rest, settings, visit),
+    (reply) => reply.status === 401,
+  );
+  const rest: Rest = new Rest(settings, {
+    name: NAME,
+    secrets: [clientSecret, apiKey, password, basic],
+    signed(send, visit) {
+      if (clientId) return login.send(visit, (token) => send({ authorization: `Bearer ${token}` }));
+      return send(apiKey ? { 'x-sn-apikey': apiKey } : { authorization: `Basic ${basic}` });
+    },
+    wordsIn(body) {
+      const error = errorSchema.safeParse(body).data?.error;
+      return error && [error.message, error.detail].filter(Boolean).join(': ');
+    },
+  });
+  return rest;
+}
+
+async function logIn(
+  rest: Rest,
+  { clientId = '', clientSecret = '' }: ServiceNowSettings,
+  visit: Visit,
+): Promise<Token> {
+  const form = { grant_type: 'client_credentials', client_id: clientId, client_secret: clientSecret };
+  const reply = await rest.http.send(
+    {
+      method: 'POST',
+      url: rest.url('/oauth_token.do'),
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      body: new URLSearchParams(form).toString(),
+      isWrite: false,
+    },
+    visit,
+  );
+  if (!isSuccess(reply)) throw rest.failure(reply, false);
+  const token = parseReply(tokenSchema, reply, NAME);
+  return { value: token.access_token, lifetimeMs: token.expires_in * 1000 };
+}

@@ -1,0 +1,197 @@
+/** ServiceNow's change requests, through the Table API. */
+import { z } from 'zod';
+import type { ServiceNowSettings } from '../../../model/itsm/config.ts';
+import { SERVICENOW_NUMBER } from '../../../model/itsm/keys.ts';
+import type { Approval, CloseCode, Move, Stage } from '../../../model/ticket.ts';
+import { VendorError } from '../../errors.ts';
+import type { Visit } from '../../visit.ts';
+import { stageAmong, type Itsm, type Target, type TicketRecord } from '../itsm.ts';
+import type { Rest } from '../rest.ts';
+import { connect, NAME } from './client.ts';
+
+const CHANGES = '/api/now/table/change_request';
+const PAGE = 500;
+
+const STOCK_STATES: Partial<Record<string, string>> = {
+  '-5': 'New',
+  '-4': 'Assess',
+  '-3': 'Authorize',
+  '-2': 'Scheduled',
+  '-1': 'Implement',
+  '0': 'Review',
+  '3': 'Closed',
+  '4': 'Canceled',
+};
+const CLOSE_CODES: Record<CloseCode, string> = {
+  successful: 'successful',
+  'successful-with-issues': 'successful_issues',
+  unsuccessful: 'unsuccessful',
+};
+
+/** A raw date is in UTC, and does not say so. */
+const date = z.string().transform((raw) => (raw ? `${raw.replace(' ', 'T')}Z` : undefined));
+const time = date.transform((iso) => Date.parse(iso ?? '')).pipe(z.number());
+
+const changeSchema = z.looseObject({
+  sys_id: z.string().regex(/^[\da-f]{32}$/),
+  number: z.string(),
+  state: z.string(),
+  approval: z.string(),
+  on_hold: z.string(),
+  short_description: z.string(),
+  description: z.string(),
+  sys_created_by: z.string(),
+  start_date: date,
+  end_date: date,
+});
+const approvalSchema = z.object({
+  sys_id: z.string(),
+  sysapproval: z.string(),
+  state: z.string(),
+  'approver.user_name': z.string(),
+  sys_updated_on: time,
+});
+const listedSchema = z.object({ number: z.string(), sys_mod_count: z.string() });
+const journalSchema = z.object({ work_notes: z.string() });
+const updatedSchema = z.object({ sys_updated_on: time });
+
+export class ServiceNow implements Itsm {
+  readonly name = NAME;
+  private readonly rest: Rest;
+
+  constructor(readonly settings: ServiceNowSettings) {
+    this.rest = connect(settings);
+  }
+
+  claims(key: string): boolean {
+    return SERVICENOW_NUMBER.test(key) && key.replace(/\d+$/, '') === this.settings.prefix;
+  }
+
+  has(stage: Target): boolean {
+    return this.settings.states[stage].length > 0;
+  }
+
+  async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
+    const { field } = this.settings;
+    const schema = changeSchema.extend(field ? { [field]: z.string() } : {});
+    const rows = await this.select(CHANGES, schema, { sysparm_query: `number=${key}`, sysparm_limit: '2' }, visit);
+    // ServiceNow drops any part of a query that it cannot use, and answers the rest.
+    const [row, twin] = (rows as z.infer<typeof changeSchema>[]).filter(({ number }) => number === key);
+    if (twin) throw new VendorError('passing', `${NAME} has two changes with the number ${key}.`);
+    return (
+      row && {
+        id: row.sys_id,
+        key,
+        ...this.positionOf(row),
+        title: row.short_description,
+        requester: row.sys_created_by,
+        description: row.description,
+        field: field && row[field],
+        start: row.start_date,
+        end: row.end_date,
+      }
+    );
+  }
+
+  async approvals({ id }: TicketRecord, visit: Visit): Promise<Approval[]> {
+    const query = { sysparm_query: `sysapproval=${id}^state=approved`, sysparm_limit: String(PAGE) };
+    const rows = await this.select('/api/now/table/sysapproval_approver', approvalSchema, query, visit);
+    return rows
+      .filter((row) => row.sysapproval === id && row.state === 'approved' && row['approver.user_name'])
+      .map((row) => ({ id: row.sys_id, by: row['approver.user_name'], at: row.sys_updated_on }));
+  }
+
+  /** A journal's own times are in the user's zone and format, so the record's last update stands in. */
+  async findNote(ticket: TicketRecord, text: string, visit: Visit): Promise<number | undefined> {
+    if (!(await this.journalOf(ticket, visit)).includes(text)) return undefined;
+    return (await this.one(ticket, updatedSchema, {}, visit)).sys_updated_on;
+  }
+
+  async postNote(ticket: TicketRecord, text: string, visit: Visit): Promise<number> {
+    const at = await this.update(ticket, { work_notes: inert(text) }, visit);
+    // A field that the user may not write is passed over, and the answer is 200 all the same.
+    const marker = text.slice(text.lastIndexOf('\n') + 1);
+    if ((await this.journalOf(ticket, visit)).includes(marker)) return at;
+    throw new VendorError('refused', `${NAME} took a work note and does not show it: check that netsaga's user may read and write work_notes.`);
+  }
+
+  async move(ticket: TicketRecord, target: Target, move: Move, visit: Visit): Promise<void> {
+    const at = move.at.slice(0, 19).replace('T', ' ');
+    const closure = move.to === 'end' && {
+      work_end: at,
+      close_code: CLOSE_CODES[move.code],
+      close_notes: inert(move.summary),
+    };
+    const [state = ''] = this.settings.states[target];
+    await this.update(ticket, { state, ...(target === 'implement' ? { work_start: at } : closure) }, visit);
+  }
+
+  async *list(visit: Visit): AsyncIterable<[string, string]> {
+    const { states, filter } = this.settings;
+    const open = [...states.assess, ...states.scheduled, ...states.implement];
+    const sysparm_query = [`stateIN${open.join(',')}`, filter ?? [], 'ORDERBYnumber'].flat().join('^');
+    for (let offset = 0; ; offset += PAGE) {
+      const page = { sysparm_query, sysparm_limit: String(PAGE), sysparm_offset: String(offset) };
+      const rows = await this.select(CHANGES, listedSchema, page, visit);
+      // A page is cut to size before the rows that the user may not see are taken out.
+      if (rows.length === 0) return;
+      for (const { number, sys_mod_count } of rows) yield [number, sys_mod_count];
+    }
+  }
+
+  close(): Promise<void> {
+    return this.rest.http.close();
+  }
+
+  private positionOf({ state, approval, on_hold }: z.infer<typeof changeSchema>): { stage: Stage; status: string } {
+    const stage = stageAmong(this.settings.states, state);
+    const status = STOCK_STATES[state] ?? `state ${state}`;
+    if (stage === 'cancelled' || stage === 'closed') return { stage, status };
+    // No state means "rejected": a rejection returns the change to New.
+    if (approval === 'rejected' && stage !== 'assess') return { stage: 'rejected', status: 'Rejected' };
+    if (on_hold === 'true') return { stage: 'held', status: 'On hold' };
+    const awaitsApproval = approval === 'requested' && stage === 'scheduled';
+    return awaitsApproval ? { stage: 'assess', status: 'awaiting approval' } : { stage, status };
+  }
+
+  private async journalOf(ticket: TicketRecord, visit: Visit): Promise<string> {
+    // A journal's raw value is always empty.
+    return (await this.one(ticket, journalSchema, { sysparm_display_value: 'true' }, visit)).work_notes;
+  }
+
+  private async select<Row extends z.ZodObject>(
+    path: string,
+    row: Row,
+    options: Record<string, string>,
+    visit: Visit,
+  ): Promise<z.infer<Row>[]> {
+    const query = { ...fieldsOf(row), ...options };
+    return (await this.rest.json(z.object({ result: z.array(row) }), { path, query }, visit)).result;
+  }
+
+  private async one<Row extends z.ZodObject>(
+    { id }: TicketRecord,
+    row: Row,
+    options: Record<string, string>,
+    visit: Visit,
+  ): Promise<z.infer<Row>> {
+    const request = { path: `${CHANGES}/${id}`, query: { ...fieldsOf(row), ...options } };
+    const { result } = await this.rest.json(z.object({ result: row as z.ZodType }), request, visit);
+    return result as z.infer<Row>;
+  }
+
+  private async update({ id }: TicketRecord, body: object, visit: Visit): Promise<number> {
+    const request = { method: 'PATCH', path: `${CHANGES}/${id}`, query: fieldsOf(updatedSchema), body } as const;
+    const { result } = await this.rest.json(z.object({ result: updatedSchema }), request, visit);
+    return result.sys_updated_on;
+  }
+}
+
+function fieldsOf({ shape }: z.ZodObject): Record<string, string> {
+  return { sysparm_fields: Object.keys(shape).join(','), sysparm_exclude_reference_link: 'true' };
+}
+
+/** What stands between `[code]` and `[/code]` in a journal is shown as HTML. */
+function inert(text: string): string {
+  return text.replace(/\[(\/?code)\]/gi, '($1)');
+}

@@ -1,0 +1,114 @@
+/** Reading tickets and writing back to them, for any ITSM. */
+import { rankOf, type Move, type Stage, type Ticket } from '../../model/ticket.ts';
+import { VendorError } from '../errors.ts';
+import type { Visit } from '../visit.ts';
+import { datesOf, fileOf } from './change-file.ts';
+import type { Itsm, Target, TicketRecord } from './itsm.ts';
+
+/** Jira takes 32,767 characters in a comment, counted as JSON. */
+const MAX_PART = 25_000;
+const MAX_PARTS = 8;
+const MAX_LINE = 4000;
+
+export interface Refused {
+  refused: string;
+}
+
+export async function readTicket(itsm: Itsm, key: string, visit: Visit): Promise<Ticket | null> {
+  const record = await itsm.read(key, visit);
+  if (!record) return null;
+  const { stage, status, requester } = record;
+  const { trustApprovals, timing } = itsm.settings;
+  const isApproved = stage === 'scheduled' || stage === 'implement';
+  const approvals = trustApprovals && isApproved ? await itsm.approvals(record, visit) : [];
+  return {
+    key,
+    system: itsm.name,
+    stage,
+    status,
+    requester: nameOf(itsm, requester),
+    file: fileOf(record),
+    ...datesOf(record),
+    approvals: trustApprovals ? approvals.map((each) => ({ ...each, by: nameOf(itsm, each.by) })) : undefined,
+    recheckMs: timing.recheck,
+  };
+}
+
+/** Four-eyes compares names, so a person has to have the same one here as in netsaga. */
+function nameOf({ settings }: Itsm, name: string): string {
+  const known = Object.entries(settings.people).find(([theirs]) => theirs.toLowerCase() === name.toLowerCase());
+  return known?.[1] ?? name.toLowerCase();
+}
+
+/** Posts whichever parts of a note are not there yet. Answers the time of the last. */
+export async function postNote(
+  itsm: Itsm,
+  key: string,
+  { marker, lines }: { marker: string; lines: string[] },
+  visit: Visit,
+): Promise<{ at: number }> {
+  const ticket = await existing(itsm, key, visit);
+  const parts = partsOf(lines);
+  let at = 0;
+  for (const [index, part] of parts.entries()) {
+    const signature = `[netsaga ${marker}${parts.length > 1 ? `, part ${index + 1} of ${parts.length}` : ''}]`;
+    at =
+      (await itsm.findNote(ticket, signature, visit)) ??
+      (await itsm.postNote(ticket, `${part}\n${signature}`, visit));
+  }
+  return { at };
+}
+
+function partsOf(lines: string[]): string[] {
+  const parts: string[] = [];
+  let part = '';
+  let size = 0;
+  for (const line of lines.flatMap((each) => each.split('\n'))) {
+    const text = `${line.length > MAX_LINE ? `${line.slice(0, MAX_LINE).toWellFormed()}…` : line}\n`;
+    const { length } = JSON.stringify(text);
+    if (size + length > MAX_PART) {
+      if (parts.length + 1 === MAX_PARTS) return [...parts, `${part}\nThis is cut short: \`netsaga report\` prints all of it.\n`];
+      parts.push(part);
+      [part, size] = ['', 0];
+    }
+    part += text;
+    size += length;
+  }
+  return [...parts, part];
+}
+
+/**
+ * Moves a ticket forward, a stage at a time, and answers where it then is. One that is not yet
+ * scheduled is left alone, since the way there leads through its approvals.
+ */
+export async function moveTicket(itsm: Itsm, key: string, move: Move, visit: Visit): Promise<{ stage: Stage }> {
+  const ending: Target[] = itsm.settings.close ? ['review', 'closed'] : ['review'];
+  const targets: Target[] = ['implement', ...(move.to === 'end' ? ending : [])];
+  let ticket = await existing(itsm, key, visit);
+  for (const target of targets.filter((each) => itsm.has(each))) {
+    const before = ticket;
+    if (rankOf(before.stage) < rankOf('scheduled') || rankOf(before.stage) >= rankOf(target)) continue;
+    const refusal = await orRefused(itsm.move(before, target, move, visit));
+    // A 200 does not prove that it moved, nor a refusal that nobody else has moved it.
+    ticket = await existing(itsm, key, visit);
+    if (ticket.stage !== before.stage) continue;
+    throw new VendorError('refused', refusal?.refused ?? `${itsm.name} took the update, and left the ticket in ${ticket.status}.`);
+  }
+  return { stage: ticket.stage };
+}
+
+async function existing(itsm: Itsm, key: string, visit: Visit): Promise<TicketRecord> {
+  const ticket = await itsm.read(key, visit);
+  if (!ticket) throw new VendorError('refused', `${itsm.name} has no ticket ${key}.`);
+  return ticket;
+}
+
+/** A refusal is an answer: asking again would only hold up the writes behind it. */
+export async function orRefused<T>(write: Promise<T>): Promise<T | Refused> {
+  try {
+    return await write;
+  } catch (error) {
+    if (error instanceof VendorError && error.errorClass === 'refused') return { refused: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+/** A ticket, in terms that no one ITSM owns, and what is said to the workflow that follows it. */
+import type { Milestone } from './milestone.ts';
+import type { Phase } from './phase.ts';
+import type { ChangeRequest } from './request.ts';
+import type { State } from './states.ts';
+import type { Window } from './window.ts';
+
+/** The way of a ticket that nothing disturbs. `assess` lasts until it is approved. */
+export const PATH = ['draft', 'assess', 'scheduled', 'implement', 'review', 'closed'] as const;
+export type Stage = (typeof PATH)[number] | 'held' | 'rejected' | 'cancelled';
+
+/** How far along the path a stage is. One that is off the path counts as its start. */
+export function rankOf(stage: Stage): number {
+  return Math.max(0, (PATH as readonly Stage[]).indexOf(stage));
+}
+
+export interface Span {
+  opensAt: number;
+  closesAt: number;
+}
+
+export interface Approval {
+  id: string;
+  by: string;
+  /** By the ITSM's clock. */
+  at: number;
+}
+
+export interface Ticket {
+  key: string;
+  /** The ITSM's name, for people. */
+  system: string;
+  stage: Stage;
+  /** The stage in the ITSM's own word. */
+  status: string;
+  requester: string;
+  /** Its change file. The fingerprint leaves out the layout, and what the ticket itself supplies. */
+  file?: { fingerprint: string; request?: ChangeRequest; problems: string[] };
+  dates?: { window: Window; span: Span };
+  /** Why its planned dates make no window. */
+  datesProblem?: string;
+  /** Absent where the config does not trust them, and none until the whole ticket is approved. */
+  approvals?: Approval[];
+  recheckMs: number;
+}
+
+/** What a ticket's workflow needs to know of a change. */
+export interface Standing {
+  state: State;
+  /** Its workflow has closed, so it has nothing more to say. */
+  isClosed: boolean;
+  ticket?: string;
+  digest?: string;
+  window?: Span;
+  hasWritten: boolean;
+}
+
+export type CloseCode = 'successful' | 'successful-with-issues' | 'unsuccessful';
+
+export type Move =
+  | { to: 'implement'; at: string }
+  /** To review or, where the config says so, to closed. */
+  | { to: 'end'; at: string; code: CloseCode; summary: string };
+
+export interface Note {
+  /** Written into the note, which is how one whose reply was lost is found. Nobody can foresee it. */
+  marker: string;
+  lines: string[];
+  /** The change whose report follows. With a digest, the note is void once the plan is another. */
+  report?: { change: string; digest?: string };
+}
+
+/** A change is about to begin a phase, and wants its ticket read again. */
+export interface Question {
+  change: string;
+  ticket: string;
+  serial: number;
+  phase: Phase;
+}
+
+export interface Answer {
+  serial: number;
+  /** Why the phase may not begin yet. Another answer follows when that changes. */
+  objection?: string;
+}
+
+/** With nothing, it only says that the ticket may have changed. */
+export type Nudge = { milestone?: Milestone; question?: Question };
+
+/** Signal to a ticket's workflow: `(Nudge)`. */
+export const NUDGE_SIGNAL = 'nudge';
+/** Signal to a change: `(Answer)`. */
+export const TICKET_ANSWERED_SIGNAL = 'ticketAnswered';

@@ -1,0 +1,61 @@
+/** Somewhere for notifications to go: a Slack incoming webhook, and a receiver of signed ones. */
+import { createHmac } from 'node:crypto';
+import { z } from 'zod';
+import { Refusal, type Service, type VendorRequest } from '../core/vendor.ts';
+import { answer, SIGNING_SECRET } from './shared.ts';
+
+export const SLACK_PATH = '/services/T000/B000/demo';
+export const HOOK_PATH = '/inbox';
+
+const STATUSES = { refused: 400, 'error-before': 500, throttled: 429, transient: 503 };
+const slackSchema = z.looseObject({ text: z.string().min(1).max(40_000) });
+
+export interface InboxControls {
+  slack: z.infer<typeof slackSchema>[];
+  /** Only those whose signature was good. */
+  hooks: { id: string; body: unknown }[];
+}
+
+export function createInbox(): Service<InboxControls> {
+  const controls: InboxControls = { slack: [], hooks: [] };
+  return {
+    controls,
+    routes: [
+      {
+        method: 'POST',
+        path: SLACK_PATH,
+        kind: 'write',
+        handle({ body }) {
+          const { data } = slackSchema.safeParse(body);
+          if (!data) throw new Refusal('No text', { status: 400, body: 'no_text' });
+          return answer('ok', 200, () => controls.slack.push(data));
+        },
+      },
+      {
+        method: 'POST',
+        path: HOOK_PATH,
+        kind: 'write',
+        handle(request) {
+          if (!isSigned(request)) throw new Refusal('Not signed', { status: 401 });
+          const id = String(request.headers['webhook-id']);
+          return answer('', 204, () => controls.hooks.push({ id, body: request.body }));
+        },
+      },
+    ],
+    authorize: () => undefined,
+    expireSession: () => undefined,
+    errorReply: (fault) => ({ status: STATUSES[fault], body: fault }),
+  };
+}
+
+/** A Standard Webhooks signature, made without the library that netsaga uses. */
+export function signatureOf(id: unknown, timestamp: unknown, body: string): string {
+  const key = Buffer.from(SIGNING_SECRET.slice('whsec_'.length), 'base64');
+  const content = `${String(id)}.${String(timestamp)}.${body}`;
+  return `v1,${createHmac('sha256', key).update(content).digest('base64')}`;
+}
+
+function isSigned({ headers, raw }: VendorRequest): boolean {
+  const expected = signatureOf(headers['webhook-id'], headers['webhook-timestamp'], raw.body);
+  return headers['webhook-signature'] === expected;
+}

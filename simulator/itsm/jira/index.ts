@@ -1,0 +1,53 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { ErrorFault, Reply, Service } from '../../core/vendor.ts';
+import type { Sender } from '../sender.ts';
+import { basicUser, DEMO } from '../shared.ts';
+import { JiraControls } from './controls.ts';
+import { readRoutes, writeRoutes } from './routes.ts';
+import { failure, noSuchIssue, refusal, Site, type Issue } from './site.ts';
+import { issueView } from './views.ts';
+
+const PATH = '/webhooks/jira';
+const RETRIES = 5;
+
+const ERRORS: Record<ErrorFault, Reply> = {
+  refused: failure(400, "The request was refused (simulator's wording)"),
+  'error-before': failure(500, 'Internal server error'),
+  throttled: { ...failure(429, 'Rate limit exceeded.'), headers: { 'Retry-After': '1' } },
+  transient: failure(409, 'The issue is being updated by another request.'),
+};
+
+export function createJira(sender: Sender): Service<JiraControls> {
+  const site = new Site((issue, event) => {
+    if (controls.sends === 'webhook') sender.send(adminWebhook(issue, event), RETRIES);
+    else sender.send(automation(issue), 0);
+  });
+  const controls: JiraControls = new JiraControls(site);
+  return {
+    routes: [...readRoutes(site), ...writeRoutes(site)],
+    controls,
+    authorize(request) {
+      if (basicUser(request)) return;
+      // A wrong token is taken for no token, and nobody anonymous can see an issue.
+      throw request.params.key ? noSuchIssue() : refusal(401, 'Client must be authenticated.');
+    },
+    expireSession: () => undefined,
+    errorReply: (fault) => ERRORS[fault],
+  };
+}
+
+type Message = Parameters<Sender['send']>[0];
+
+function adminWebhook(issue: Issue, webhookEvent: string): Message {
+  const body = JSON.stringify({ timestamp: Date.now(), webhookEvent, issue: issueView(issue) });
+  const headers = {
+    'x-hub-signature': `sha256=${createHmac('sha256', DEMO).update(body).digest('hex')}`,
+    'x-atlassian-webhook-identifier': randomUUID(),
+  };
+  return { path: PATH, headers, body };
+}
+
+function automation(issue: Issue): Message {
+  const body = JSON.stringify({ ...issueView(issue), id: Number(issue.id) });
+  return { path: PATH, headers: { authorization: `Bearer ${DEMO}` }, body };
+}

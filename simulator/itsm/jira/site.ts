@@ -1,0 +1,118 @@
+/** A Jira Service Management project with a change workflow. */
+import { Refusal, type Reply } from '../../core/vendor.ts';
+import type { Note } from '../shared.ts';
+
+export const PROJECT = 'NET';
+export const START_FIELD = 'customfield_10052';
+export const END_FIELD = 'customfield_10053';
+const FIELDS = ['summary', 'description', START_FIELD, END_FIELD, 'customfield_10060'];
+
+/** Only a decision on its approval leads on from "Awaiting approval". */
+const WORKFLOW = {
+  Draft: ['Planning', 'Canceled'],
+  Planning: ['Awaiting approval', 'Draft', 'Canceled'],
+  'Awaiting approval': ['Planning', 'Canceled'],
+  'Awaiting implementation': ['Implementing', 'Planning', 'On hold', 'Canceled'],
+  Implementing: ['Post-implementation review', 'On hold', 'Canceled'],
+  'On hold': ['Awaiting implementation', 'Implementing', 'Canceled'],
+  'Post-implementation review': ['Completed', 'Failed', 'Planning'],
+  Completed: [],
+  Failed: ['Planning'],
+  Declined: ['Planning'],
+  Canceled: [],
+} as const;
+export type Status = keyof typeof WORKFLOW;
+export const STATUSES = Object.keys(WORKFLOW) as Status[];
+export const DONE: Status[] = ['Completed', 'Failed', 'Declined', 'Canceled'];
+/** The screens of these transitions ask for a resolution. */
+export const RESOLVING: Status[] = ['Completed', 'Failed'];
+export const RESOLUTIONS = ['Done', 'Failed', "Won't Do"];
+
+export interface Issue {
+  id: string;
+  key: string;
+  status: Status;
+  resolution?: string;
+  reporter: string;
+  updated: number;
+  fields: Record<string, unknown>;
+  comments: (Note & { body: unknown; isInternal: boolean })[];
+  approvals: { decision: 'approved' | 'declined' | 'pending'; by?: string; at?: number }[];
+  /** Every status that it has been in. */
+  statuses: Status[];
+}
+
+export function failure(status: number, message: string): Reply {
+  return { status, body: { errorMessages: [message], errors: {} } };
+}
+
+export function refusal(status: number, message: string): Refusal {
+  return new Refusal(message, failure(status, message));
+}
+
+export function noSuchIssue(): Refusal {
+  return refusal(404, 'Issue does not exist or you do not have permission to see it.');
+}
+
+export function movesFrom(status: Status): readonly Status[] {
+  return WORKFLOW[status];
+}
+
+/** Its methods answer an issue as it would be, and `save` makes it so. */
+export class Site {
+  readonly issues = new Map<string, Issue>();
+  #lastNumber = 0;
+
+  constructor(private readonly onSaved: (issue: Issue, event: string) => void) {}
+
+  find(key: string): Issue {
+    const issue = this.issues.get(key);
+    if (!issue) throw noSuchIssue();
+    return issue;
+  }
+
+  save(issue: Issue): void {
+    const before = this.issues.get(issue.key);
+    const saved = { ...issue, updated: Math.max(Date.now(), issue.updated + 1) };
+    this.issues.set(issue.key, saved);
+    const isComment = before && before.comments.length < issue.comments.length;
+    const update = isComment ? 'comment_created' : 'jira:issue_updated';
+    this.onSaved(saved, before ? update : 'jira:issue_created');
+  }
+
+  created(fields: Issue['fields'], reporter: string): Issue {
+    const number = ++this.#lastNumber;
+    const blank = { updated: 0, fields: {}, comments: [], approvals: [] };
+    const names = { id: String(10_000 + number), key: `${PROJECT}-${number}`, reporter };
+    return this.edited({ ...blank, ...names, status: 'Draft', statuses: ['Draft'] }, fields);
+  }
+
+  edited(issue: Issue, fields: Issue['fields']): Issue {
+    const unknown = Object.keys(fields).find((name) => !FIELDS.includes(name));
+    if (unknown) throw refusal(400, `Field '${unknown}' cannot be set.`);
+    return { ...issue, fields: { ...issue.fields, ...fields } };
+  }
+
+  moved(issue: Issue, to: Status | undefined, resolution?: string): Issue {
+    if (!to || !movesFrom(issue.status).includes(to)) {
+      throw refusal(400, 'The transition is not valid for this issue.');
+    }
+    if (RESOLVING.includes(to) ? !RESOLUTIONS.includes(resolution ?? '') : resolution) {
+      throw refusal(400, "Field 'resolution' is required on this screen, or cannot be set on it.");
+    }
+    const decided = issue.approvals.filter(({ decision }) => decision !== 'pending');
+    const asked = to === 'Awaiting approval' ? [{ decision: 'pending' } as const] : [];
+    return { ...entered(issue, to), resolution, approvals: [...decided, ...asked] };
+  }
+
+  decided(issue: Issue, decision: 'approved' | 'declined', by: string): Issue {
+    if (issue.status !== 'Awaiting approval') throw refusal(400, 'No approval is pending.');
+    const approvals = issue.approvals.with(-1, { decision, by, at: Date.now() });
+    const status = decision === 'approved' ? 'Awaiting implementation' : 'Declined';
+    return { ...entered(issue, status), approvals };
+  }
+}
+
+function entered(issue: Issue, status: Status): Issue {
+  return { ...issue, status, statuses: [...issue.statuses, status] };
+}

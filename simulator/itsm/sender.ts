@@ -1,0 +1,57 @@
+import type { Scheduler } from '../core/scheduler.ts';
+
+export interface Delivery {
+  path: string;
+  headers: Record<string, string>;
+  body: string;
+  /** Of each attempt. 0 is no answer. */
+  statuses: number[];
+}
+
+const RETRY_MS = 500;
+const TIMEOUT_MS = 20_000;
+const RETRIED = [0, 408, 409, 425, 429];
+
+/** Sends the simulated ITSMs' webhooks to netsaga. */
+export class Sender {
+  readonly deliveries: Delivery[] = [];
+  #url?: string;
+
+  constructor(private readonly scheduler: Scheduler) {}
+
+  /** Without a URL, nothing is sent, as from an ITSM that cannot reach netsaga. */
+  aimAt(url: string | undefined): void {
+    this.#url = url?.replace(/\/+$/, '');
+  }
+
+  send(message: Omit<Delivery, 'statuses'>, retries: number): void {
+    const url = this.#url;
+    if (url === undefined) return;
+    const delivery: Delivery = { ...message, statuses: [] };
+    this.deliveries.push(delivery);
+    void this.scheduler.track(async () => {
+      for (;;) {
+        const status = await post(url, message);
+        const attempts = delivery.statuses.push(status);
+        if (attempts > retries || !(status >= 500 || RETRIED.includes(status))) return;
+        await this.scheduler.pause(RETRY_MS * attempts);
+      }
+    });
+  }
+}
+
+async function post(url: string, { path, headers, body }: Omit<Delivery, 'statuses'>): Promise<number> {
+  try {
+    const response = await fetch(url + path, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    await response.arrayBuffer();
+    return response.status;
+  } catch {
+    return 0;
+  }
+}

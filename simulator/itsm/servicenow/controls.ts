@@ -1,0 +1,37 @@
+import { STATES, type ChangeRecord, type Fields, type Instance, type StateName } from './instance.ts';
+
+const REQUESTER = 'requester';
+
+/** What people do in ServiceNow, under the same rules as its API. */
+export class ServiceNowControls {
+  constructor(private readonly instance: Instance) {}
+
+  get(number: string): ChangeRecord {
+    return this.instance.find(number);
+  }
+
+  /** Answers its number. */
+  create(fields: Fields, by = REQUESTER): string {
+    const record = this.instance.created(fields, by);
+    this.instance.save(record);
+    return record.fields.number;
+  }
+
+  edit(number: string, fields: Fields, by = REQUESTER): void {
+    this.instance.save(this.instance.updated(this.get(number), fields, by));
+  }
+
+  move(number: string, state: StateName): void {
+    this.edit(number, { state: STATES[state] });
+  }
+
+  /** Gives every approval that is still wanted, which leaves it Scheduled. */
+  approve(number: string, by = 'approver'): void {
+    do this.instance.save(this.instance.decided(this.get(number), 'approved', by));
+    while (this.get(number).fields.state !== STATES.Scheduled);
+  }
+
+  reject(number: string, by = 'approver'): void {
+    this.instance.save(this.instance.decided(this.get(number), 'rejected', by));
+  }
+}

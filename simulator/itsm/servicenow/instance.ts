@@ -1,0 +1,167 @@
+/** A ServiceNow instance's change requests, under the stock change model plus a way back to New. */
+import { randomBytes } from 'node:crypto';
+import { Refusal, type Reply } from '../../core/vendor.ts';
+import type { Note } from '../shared.ts';
+
+export const STATES = {
+  New: '-5',
+  Assess: '-4',
+  Authorize: '-3',
+  Scheduled: '-2',
+  Implement: '-1',
+  Review: '0',
+  Closed: '3',
+  Canceled: '4',
+} as const;
+export type StateName = keyof typeof STATES;
+
+/** The moves that an update may ask for. Only an approval leads from Authorize to Scheduled. */
+const MOVES: Record<StateName, StateName[]> = {
+  New: ['Assess', 'Canceled'],
+  Assess: ['New', 'Authorize', 'Canceled'],
+  Authorize: ['New', 'Canceled'],
+  Scheduled: ['New', 'Implement', 'Canceled'],
+  Implement: ['New', 'Review', 'Canceled'],
+  Review: ['New', 'Closed'],
+  Closed: [],
+  Canceled: [],
+};
+const CLOSE_CODES = ['successful', 'successful_issues', 'unsuccessful'];
+
+const BLANK = {
+  type: 'normal',
+  state: STATES.New as string,
+  approval: 'not requested',
+  on_hold: 'false',
+  short_description: '',
+  description: '',
+  u_netsaga_change: '',
+  start_date: '',
+  end_date: '',
+  work_start: '',
+  work_end: '',
+  close_code: '',
+  close_notes: '',
+};
+export type Fields = Record<string, string>;
+
+export interface ChangeRecord {
+  fields: typeof BLANK & Fields & Record<'sys_id' | 'number' | 'sys_mod_count', string>;
+  workNotes: Note[];
+  /** Rows of `sysapproval_approver`. */
+  approvals: Fields[];
+  /** Every state that it has been in. */
+  states: StateName[];
+}
+
+export function failure(status: number, message: string, detail = ''): Reply {
+  return { status, body: { error: { message, detail }, status: 'failure' } };
+}
+
+export function refusal(status: number, message: string, detail?: string): Refusal {
+  return new Refusal(`${message}: ${detail ?? ''}`, failure(status, message, detail));
+}
+
+export function glideTime(time: number): string {
+  return new Date(time).toISOString().slice(0, 19).replace('T', ' ');
+}
+
+export function stateOf({ state }: Fields): StateName | undefined {
+  return (Object.keys(STATES) as StateName[]).find((name) => STATES[name] === state);
+}
+
+function newId(): string {
+  return randomBytes(16).toString('hex');
+}
+
+/** Its methods answer a record as it would be, and `save` makes it so. */
+export class Instance {
+  readonly records = new Map<string, ChangeRecord>();
+  #lastNumber = 30_000;
+
+  constructor(private readonly onSaved: (record: ChangeRecord) => void) {}
+
+  find(idOrNumber: string): ChangeRecord {
+    const record =
+      this.records.get(idOrNumber) ??
+      [...this.records.values()].find(({ fields }) => fields.number === idOrNumber);
+    if (record) return record;
+    throw refusal(404, 'No Record found', "Record doesn't exist or ACL restricts the record retrieval");
+  }
+
+  save(record: ChangeRecord): void {
+    this.records.set(record.fields.sys_id, record);
+    this.onSaved(record);
+  }
+
+  created(input: Fields, by: string): ChangeRecord {
+    const number = input.number ?? `CHG${String(++this.#lastNumber).padStart(7, '0')}`;
+    const fields = { ...BLANK, sys_id: newId(), number, sys_mod_count: '-1', sys_created_by: by };
+    return this.updated({ fields, workNotes: [], approvals: [], states: ['New'] }, input, by);
+  }
+
+  /** Like the real one, it passes over fields that it does not have. */
+  updated(record: ChangeRecord, input: Fields, by: string): ChangeRecord {
+    const known = Object.entries(input).filter(([name]) => name in BLANK && name !== 'approval');
+    const fields = { ...record.fields, ...Object.fromEntries(known) };
+    if (fields.state !== record.fields.state) {
+      checkMove(record.fields, fields);
+      fields.approval = approvalOnEntering(fields);
+    }
+    const note = input.work_notes ? [{ by, at: Date.now(), text: input.work_notes }] : [];
+    return stamped({ ...record, fields, workNotes: [...record.workNotes, ...note] }, by);
+  }
+
+  /** One approval leads from Assess to Authorize, and the next to Scheduled. */
+  decided(record: ChangeRecord, decision: 'approved' | 'rejected', by: string): ChangeRecord {
+    const state = stateOf(record.fields);
+    if (state !== 'Assess' && state !== 'Authorize') {
+      throw refusal(400, 'No approval is requested', "(simulator's wording)");
+    }
+    const onward =
+      state === 'Assess'
+        ? { state: STATES.Authorize }
+        : { state: STATES.Scheduled, approval: decision };
+    const outcome = decision === 'approved' ? onward : { state: STATES.New, approval: decision };
+    const row = {
+      sys_id: newId(),
+      sysapproval: record.fields.sys_id,
+      state: decision,
+      'approver.user_name': by,
+      sys_updated_on: glideTime(Date.now()),
+    };
+    const fields = { ...record.fields, ...outcome };
+    return stamped({ ...record, fields, approvals: [...record.approvals, row] }, by);
+  }
+}
+
+function stamped(record: ChangeRecord, by: string): ChangeRecord {
+  const state = stateOf(record.fields) ?? 'New';
+  return {
+    ...record,
+    fields: {
+      ...record.fields,
+      sys_mod_count: String(Number(record.fields.sys_mod_count) + 1),
+      sys_updated_on: glideTime(Date.now()),
+      sys_updated_by: by,
+    },
+    states: record.states.at(-1) === state ? record.states : [...record.states, state],
+  };
+}
+
+function checkMove(before: ChangeRecord['fields'], after: ChangeRecord['fields']): void {
+  const [from = 'New', to] = [stateOf(before), stateOf(after)];
+  const isPreAuthorised = after.type === 'standard' && from === 'New' && to === 'Scheduled';
+  const isOpen = to !== undefined && (isPreAuthorised || MOVES[from].includes(to));
+  const isHeld = after.on_hold === 'true' && to !== 'Canceled';
+  const lacksClosure =
+    to === 'Closed' && !(CLOSE_CODES.includes(after.close_code) && after.close_notes);
+  if (isOpen && !isHeld && !lacksClosure) return;
+  const rule = "Business Rule 'Change Model: Check State Transition'";
+  throw refusal(403, 'Operation Failed', `Operation against file 'change_request' was aborted by ${rule}`);
+}
+
+function approvalOnEntering(fields: ChangeRecord['fields']): string {
+  const entered = { New: 'not requested', Assess: 'requested', Scheduled: 'approved' };
+  return (entered as Partial<Record<StateName, string>>)[stateOf(fields) ?? 'New'] ?? fields.approval;
+}

@@ -1,0 +1,50 @@
+/** How the Table API selects and shows rows. */
+import { glideTime, type ChangeRecord, type Fields } from './instance.ts';
+
+const TERM = /^([a-z_.]+)(NOT IN|IN|LIKE|ISNOTEMPTY|!=|=)(.*)$/s;
+/** The zone of the calling user, in which display values are given. */
+const USER_OFFSET_MS = 10 * 3_600_000;
+
+/** As in the real one, a term that it cannot use is dropped, and the rest is run. */
+function matches(row: Fields, term: string): boolean {
+  const [, field = '', operator, wanted = ''] = TERM.exec(term) ?? [];
+  const value = row[field];
+  if (value === undefined) return true;
+  switch (operator) {
+    case 'IN':
+    case 'NOT IN':
+      return wanted.split(',').includes(value) === (operator === 'IN');
+    case 'LIKE':
+      return value.includes(wanted);
+    case 'ISNOTEMPTY':
+      return value !== '';
+    default:
+      return (value === wanted) === (operator === '=');
+  }
+}
+
+export function select(rows: Fields[], query: URLSearchParams): Fields[] {
+  const clauses = (query.get('sysparm_query') ?? '').split(/\^(?!OR[a-z])/);
+  const offset = Number(query.get('sysparm_offset') ?? 0);
+  return rows
+    .filter((row) => clauses.every((each) => each.split('^OR').some((term) => matches(row, term))))
+    .slice(offset, offset + Number(query.get('sysparm_limit') ?? 10_000))
+    .map((row) => narrowed(row, query));
+}
+
+export function narrowed(row: Fields, query: URLSearchParams): Fields {
+  const wanted = query.get('sysparm_fields')?.split(',');
+  return Object.fromEntries(Object.entries(row).filter(([name]) => wanted?.includes(name) ?? true));
+}
+
+/** A journal is empty unless display values are asked for, and those give dates in local time. */
+export function rowOf({ fields, workNotes }: ChangeRecord, query: URLSearchParams): Fields {
+  if (query.get('sysparm_display_value') !== 'true') return { ...fields, work_notes: '' };
+  const local = (time: number): string => glideTime(time + USER_OFFSET_MS);
+  const dates = ['start_date', 'end_date', 'sys_updated_on'].flatMap((name) => {
+    const value = fields[name];
+    return value ? [[name, local(Date.parse(`${value.replace(' ', 'T')}Z`))] as const] : [];
+  });
+  const journal = workNotes.map(({ at, by, text }) => `${local(at)} - ${by} (Work notes)\n${text}\n\n`);
+  return { ...fields, ...Object.fromEntries(dates), work_notes: journal.reverse().join('') };
+}

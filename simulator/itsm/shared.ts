@@ -1,0 +1,25 @@
+import type { Outcome, VendorRequest } from '../core/vendor.ts';
+
+/** Every password, key and token. */
+export const DEMO = 'demo';
+/** The account that netsaga is given. Any other name signs in too, as a person. */
+export const SERVICE_USER = 'demo';
+
+/** The key is the text "demo-demo-demo-demo-demo-demo-00": the standard asks for 24 bytes or more. */
+export const SIGNING_SECRET = 'whsec_ZGVtby1kZW1vLWRlbW8tZGVtby1kZW1vLWRlbW8tMDA=';
+
+export interface Note {
+  by: string;
+  at: number;
+  text: string;
+}
+
+export function basicUser({ headers }: VendorRequest): string | undefined {
+  const [, encoded = ''] = /^Basic (.+)$/.exec(headers.authorization ?? '') ?? [];
+  const [user, password] = Buffer.from(encoded, 'base64').toString().split(':');
+  return password === DEMO ? user : undefined;
+}
+
+export function answer(body: unknown, status = 200, commit?: () => void): Outcome {
+  return { reply: { status, body }, commit };
+}
