@@ -9,6 +9,7 @@ import type { News, Outcome, Review, Reviewed, Unreadable, Watch, Write } from '
 import { Accounts } from './accounts.ts';
 import { inspect } from './inspect.ts';
 import { inventory } from './inventory.ts';
+import { Outside, type OutsideActivities, type OutsideSettings } from './itsm/index.ts';
 import { endTimesOf, requestLocks } from './locks.ts';
 import { observe } from './observe.ts';
 import { plan, review } from './plan.ts';
@@ -16,7 +17,7 @@ import { reading } from './reading.ts';
 import { write } from './write.ts';
 
 /** Histories hold these names and arguments, so they may be added to but never changed. */
-export interface Activities {
+export interface Activities extends OutsideActivities {
   plan: (request: ChangeRequest, patienceMs?: number) => Promise<Plan | Unreadable>;
   review: (input: Review) => Promise<Reviewed | Unreadable>;
   observe: (watch: Watch) => Promise<News | Unreadable>;
@@ -30,15 +31,23 @@ export interface Activities {
 export function createActivities(
   settings: Record<string, Account>,
   policy?: Policy,
+  outsideSettings: OutsideSettings = {},
 ): {
   activities: Activities;
   close(): Promise<void>;
 } {
   const accounts = new Accounts(settings, policy);
+  const outside = new Outside(outsideSettings);
   return {
     activities: {
+      ...outside.activities,
       plan: (request, patienceMs) =>
-        reading(accounts, (visit) => plan(accounts, request, visit), patienceMs),
+        reading(
+          accounts,
+          (visit) =>
+            outside.around(plan(accounts, request, visit), request, accounts.policy, visit),
+          patienceMs,
+        ),
       review: (input) =>
         reading(accounts, (visit) =>
           input.freshLogin
@@ -54,6 +63,8 @@ export function createActivities(
       requestLocks,
       endTimesOf,
     },
-    close: () => accounts.close(),
+    async close() {
+      await Promise.all([accounts.close(), outside.close()]);
+    },
   };
 }

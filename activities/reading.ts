@@ -59,7 +59,7 @@ export async function reading<T>(
   }
 }
 
-function retry({ inMs, message }: TryAgain): ApplicationFailure {
+export function retry({ inMs, message }: TryAgain): ApplicationFailure {
   return ApplicationFailure.create({
     type: 'TryAgain',
     message,

@@ -55,6 +55,7 @@ export async function startLocal(
       client,
       taskQueue: target.taskQueue,
       identities: config,
+      webhooks: config.webhooks,
       token,
       logger,
       port,
@@ -64,6 +65,6 @@ export async function startLocal(
   await settings.onListening?.(server);
   stopping.throwIfAborted();
   const { accounts, policy } = config;
-  lifetime.add(await startWorker({ target, accounts, policy, logger }));
+  lifetime.add(await startWorker({ target, accounts, policy, outside: config, logger }));
   return server;
 }

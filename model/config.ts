@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { itsmSchema, notificationsSchema, webhooksSchema } from './itsm/config.ts';
 import { policySchema } from './policy.ts';
 import { accountSchema } from './providers/index.ts';
 import { text } from './scalars.ts';
@@ -9,6 +10,9 @@ const sectionsSchema = z.strictObject({
   policy: policySchema,
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
+  itsm: itsmSchema.optional(),
+  webhooks: webhooksSchema.optional(),
+  notifications: notificationsSchema.optional(),
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),

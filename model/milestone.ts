@@ -11,7 +11,7 @@ export interface Milestone {
   /** The key of the ticket that follows the change. */
   ticket?: string;
   state: State;
-  /** With `running`: the phase that has just begun. */
+  /** The phase that it is running. */
   phase?: Phase;
   digest?: string;
   /** What it waits for, or why it stopped or turned back. */
@@ -63,8 +63,12 @@ const HEADLINES: Record<State, string> = {
   cancelled: 'was cancelled',
 };
 
-export function headlineOf({ change, state, phase }: Pick<Milestone, 'change' | 'state' | 'phase'>): string {
-  return `Change ${change} ${phase ? `has begun its ${phase} phase` : HEADLINES[state]}.`;
+export function headlineOf({
+  change,
+  state,
+  phase,
+}: Pick<Milestone, 'change' | 'state' | 'phase'>): string {
+  return `Change ${change} ${state === 'running' && phase ? `is running its ${phase} phase` : HEADLINES[state]}.`;
 }
 
 /** A milestone in words, with the command that answers it. */

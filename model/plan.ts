@@ -46,6 +46,10 @@ export const planSchema = z.object({
     .optional()
     .describe('Any later, and the cutover and its way back overrun the window'),
   rules: rulesSchema.optional(),
+  audience: z
+    .object({ ticket: z.string().optional().describe('The ticket that gates the change') })
+    .optional()
+    .describe('Present if a ticket or a receiver of notifications hears how the change goes'),
   timing: z.record(z.string(), timingSchema).describe('By account'),
   pins: z.array(opaqueSchema).describe('By operation: what its names resolved to'),
   hookPins: z.record(z.string(), opaqueSchema).optional().describe('The same, for `each`'),

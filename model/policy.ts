@@ -42,6 +42,7 @@ export const policySchema = z
     rules: z.array(ruleSchema).default([]),
     standardChanges: z.array(standardSchema).default([]),
     freezes: z.array(freezeSchema).default([]),
+    requireTicket: z.array(text()).default([]).describe('Accounts whose changes need a ticket'),
     checkBeforeWindow: milliseconds.default(1_800_000).describe('How early to try the credentials'),
   })
   .prefault({});

@@ -4,7 +4,7 @@ import { STATE_ATTRIBUTE, workflowIdOf, type ChangeMemo, type Submission } from 
 import { NUDGE_SIGNAL, type Nudge } from './ticket.ts';
 
 /** How long a dead worker's task is held before another gets it. A 2,000-step change fits in it. */
-const WORKFLOW_TASK_TIMEOUT = '10s';
+export const WORKFLOW_TASK_TIMEOUT = '10s';
 
 interface Start<Argument> {
   workflowId: string;

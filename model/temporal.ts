@@ -14,6 +14,12 @@ export const WORKFLOWS = {
   inspect: 'inspect',
   /** `() => void` */
   locks: 'locks',
+  /** `(key: string) => void` */
+  ticket: 'ticket',
+  /** `(system: string) => void` */
+  ticketPoll: 'ticketPoll',
+  /** `(receiver: string) => void` */
+  notifications: 'notifications',
 } as const;
 
 /** Query: `() => Change` */

@@ -53,6 +53,8 @@ export interface Standing {
   digest?: string;
   window?: Span;
   hasWritten: boolean;
+  /** Which of these commands its state allows. */
+  takes: ('pause' | 'reschedule')[];
 }
 
 export type CloseCode = 'successful' | 'successful-with-issues' | 'unsuccessful';

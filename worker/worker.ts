@@ -1,19 +1,23 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { Client } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { createActivities } from '../activities/index.ts';
+import type { OutsideSettings } from '../activities/itsm/index.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Account } from '../model/providers/index.ts';
 import { dataConverter } from './codec.ts';
 import { unreachable, type TemporalTarget } from './connection.ts';
 import { messageOf, ServerError } from './errors.ts';
 import type { Logger } from './log.ts';
+import { startPolls } from './polls.ts';
 import { installRuntime } from './runtime.ts';
 
 export interface WorkerSettings {
   target: TemporalTarget;
   accounts: Record<string, Account>;
   policy: Policy;
+  outside?: OutsideSettings;
   logger: Logger;
   /** The bundled workflows. By default, those that the build left beside this code. */
   workflowCode?: string;
@@ -40,18 +44,25 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
       throw unreachable(target.address, error);
     },
   );
-  const vendors = createActivities(settings.accounts, settings.policy);
+  const vendors = createActivities(settings.accounts, settings.policy, settings.outside);
   const release = async (): Promise<void> => {
     await vendors.close();
     await connection.close();
   };
+  const releaseAndFail = async (error: unknown): Promise<never> => {
+    await release();
+    throw error;
+  };
 
+  // The default names the host, and history is kept for years.
+  const identity = `netsaga-worker-${randomBytes(4).toString('hex')}`;
+  const client = new Client({ connection, namespace: target.namespace, dataConverter, identity });
+  await startPolls(client, target.taskQueue, settings.outside?.itsm).catch(releaseAndFail);
   const worker = await Worker.create({
     connection,
     namespace: target.namespace,
     taskQueue: target.taskQueue,
-    // The default names the host, and history is kept for years.
-    identity: `netsaga-worker-${randomBytes(4).toString('hex')}`,
+    identity,
     workflowBundle: { code },
     activities: vendors.activities,
     dataConverter,
@@ -63,10 +74,7 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
     maxConcurrentActivityTaskExecutions: 500,
     shutdownGraceTime: graceMs,
     shutdownForceTime: graceMs + FORCE_AFTER_GRACE_MS,
-  }).catch(async (error: unknown) => {
-    await release();
-    throw error;
-  });
+  }).catch(releaseAndFail);
 
   let closing = false;
   const stopped = worker.run().catch((error: unknown) => error);

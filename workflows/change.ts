@@ -25,6 +25,7 @@ import {
   VIEW_QUERY,
   type Submission,
 } from '../model/temporal.ts';
+import { TICKET_ANSWERED_SIGNAL, type Answer } from '../model/ticket.ts';
 import { refusal } from './engine/refusals.ts';
 import { alarmOf, begin, next, type Event } from './engine/index.ts';
 import type { ChangeState } from './engine/state.ts';
@@ -56,6 +57,9 @@ class Driver {
     setHandler(defineSignal<[LockAnswer]>(LOCKS_ANSWERED_SIGNAL), (answer) => {
       this.tell({ type: 'locks-answered', ...answer });
     });
+    setHandler(defineSignal<[Answer]>(TICKET_ANSWERED_SIGNAL), (answer) => {
+      this.tell({ type: 'ticket-answered', ...answer });
+    });
     setHandler(
       defineUpdate<Change, [Command]>(COMMAND_UPDATE),
       (command: Command) => this.obey(command),
@@ -79,7 +83,9 @@ class Driver {
       if (this.state.stage === 'ended') return viewOf(this.state);
 
       const tasks = tasksOf(this.state);
-      const isSending = [...tasks.keys()].some((key) => key.startsWith('write') || key === 'lock');
+      const isSending = [...tasks.keys()].some(
+        (key) => key.startsWith('write') || key === 'lock' || key === 'dispatch',
+      );
       if (isHistoryFull() && !isSending && allHandlersFinished()) {
         await continueAsNew<typeof change>(this.state);
       }

@@ -22,7 +22,8 @@ export const READ_OPTIONS = {
 } satisfies ActivityOptions;
 
 const reads = proxyActivities<Activities>(READ_OPTIONS);
-const locks = proxyActivities<Activities>({
+/** These speak only to Temporal. */
+const signals = proxyActivities<Activities>({
   startToCloseTimeout: '5 seconds',
   retry: { initialInterval: '200 ms', maximumInterval: '10 seconds' },
 });
@@ -70,8 +71,17 @@ async function attempt(task: Task): Promise<Event> {
       });
       return { type: 'written', attempt: task.attempt, outcomes: await write(task.write) };
     }
+    case 'dispatch': {
+      const { milestones, question } = task.dispatch;
+      await signals.dispatch(task.dispatch);
+      return {
+        type: 'dispatched',
+        milestone: milestones.at(-1)?.serial,
+        question: question?.serial,
+      };
+    }
     case 'lock':
-      await locks.requestLocks(task.request);
+      await signals.requestLocks(task.request);
       return { type: 'locks-sent', serial: task.request.serial };
   }
 }

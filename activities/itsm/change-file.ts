@@ -24,15 +24,21 @@ export function datesOf({ start, end }: TicketRecord): Pick<Ticket, 'dates' | 'd
   const { data: window, error } = windowSchema.safeParse({ start, end });
   return window
     ? { dates: { window, span: windowSpan(window) } }
-    : { datesProblem: `The ticket's planned dates make no window. ${error.issues[0]?.message ?? ''}.` };
+    : {
+        datesProblem: `The ticket's planned dates make no window. ${error.issues[0]?.message ?? ''}.`,
+      };
 }
 
 export function fileOf(record: TicketRecord): Ticket['file'] {
   const sources = sourcesOf(record);
   const [source, ...others] = sources;
   if (source === undefined) return undefined;
-  const broken = (problems: string[]): Ticket['file'] => ({ fingerprint: hashOf(sources, 16), problems });
-  if (others.length > 0) return broken([`It holds ${sources.length} change files, and may hold one.`]);
+  const broken = (problems: string[]): Ticket['file'] => ({
+    fingerprint: hashOf(sources, 16),
+    problems,
+  });
+  if (others.length > 0)
+    return broken([`It holds ${sources.length} change files, and may hold one.`]);
 
   const reading = readDocument(source, fileSchema);
   if (!reading.ok) return broken(inWords(reading.problems));
@@ -50,19 +56,26 @@ function sourcesOf({ field, description }: TicketRecord): string[] {
   const own = contentOf(field);
   if (own.text.trim()) return own.blocks.length > 0 ? own.blocks : [own.text];
   const { text, blocks } = contentOf(description);
-  if (blocks.length > 0) return blocks.filter((block) => OPERATIONS.test(block) || KIND.test(block));
+  if (blocks.length > 0)
+    return blocks.filter((block) => OPERATIONS.test(block) || KIND.test(block));
   return OPERATIONS.test(text) && KIND.test(text) ? [text] : [];
 }
 
 function titleOf({ title, key }: TicketRecord): string {
-  const line = title.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MAX_TITLE).toWellFormed();
+  const line = title
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, MAX_TITLE)
+    .toWellFormed();
   return line.trim() || key;
 }
 
 function inWords(problems: Problem[]): string[] {
-  const lines = problems.slice(0, MAX_PROBLEMS).map(({ line, column, path, message }) =>
-    `Line ${line}, column ${column}${path && ` (${path})`}: ${message}`,
-  );
+  const lines = problems
+    .slice(0, MAX_PROBLEMS)
+    .map(
+      ({ line, column, path, message }) =>
+        `Line ${line}, column ${column}${path && ` (${path})`}: ${message}`,
+    );
   const more = problems.length - lines.length;
   return more > 0 ? [...lines, `And ${more} more.`] : lines;
 }

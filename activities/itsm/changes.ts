@@ -1,19 +1,31 @@
 /** A ticket's dealings with its changes, through Temporal's client. */
 import { Context } from '@temporalio/activity';
-import { WorkflowExecutionAlreadyStartedError, WorkflowUpdateFailedError } from '@temporalio/client';
+import {
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowUpdateFailedError,
+} from '@temporalio/client';
 import { WorkflowNotFoundError } from '@temporalio/common';
 import { changeSchema, type Change } from '../../model/change.ts';
 import type { Command } from '../../model/command.ts';
 import { changeStart } from '../../model/starts.ts';
-import { COMMAND_UPDATE, VIEW_QUERY, workflowIdOf, WORKFLOWS, type Submission } from '../../model/temporal.ts';
+import {
+  COMMAND_UPDATE,
+  VIEW_QUERY,
+  workflowIdOf,
+  WORKFLOWS,
+  type Submission,
+} from '../../model/temporal.ts';
 import type { Standing } from '../../model/ticket.ts';
 
 /** A change whose workflow was cut short left no record. */
-export async function findChange(id: string): Promise<{ isClosed: boolean; change?: Change } | undefined> {
+export async function findChange(
+  id: string,
+): Promise<{ isClosed: boolean; change?: Change } | undefined> {
   const handle = Context.current().client.workflow.getHandle(workflowIdOf(id));
   try {
     const { name } = (await handle.describe()).status;
-    if (name === 'COMPLETED') return { isClosed: true, change: changeSchema.parse(await handle.result()) };
+    if (name === 'COMPLETED')
+      return { isClosed: true, change: changeSchema.parse(await handle.result()) };
     if (name !== 'RUNNING' && name !== 'CONTINUED_AS_NEW') return { isClosed: true };
     return { isClosed: false, change: changeSchema.parse(await handle.query(VIEW_QUERY)) };
   } catch (error) {
@@ -26,7 +38,7 @@ export async function standingOf(id: string): Promise<Standing | null> {
   const found = await findChange(id);
   if (!found) return null;
   const { isClosed, change } = found;
-  if (!change) return { state: 'abandoned', isClosed, hasWritten: true };
+  if (!change) return { state: 'abandoned', isClosed, hasWritten: true, takes: [] };
   return {
     state: change.state,
     isClosed,
@@ -34,6 +46,7 @@ export async function standingOf(id: string): Promise<Standing | null> {
     digest: change.plan?.digest,
     window: change.plan?.window,
     hasWritten: change.progress.some(({ found }) => found !== undefined),
+    takes: (['pause', 'reschedule'] as const).filter((type) => !change.refusals?.[type]),
   };
 }
 
@@ -53,7 +66,9 @@ export async function commandChange(id: string, command: Command): Promise<strin
   // The same for every attempt, so that a retry gets the first one's answer.
   const updateId = `${info.workflowExecution?.runId ?? ''}/${info.activityId}`;
   try {
-    await client.workflow.getHandle(workflowIdOf(id)).executeUpdate(COMMAND_UPDATE, { args: [command], updateId });
+    await client.workflow
+      .getHandle(workflowIdOf(id))
+      .executeUpdate(COMMAND_UPDATE, { args: [command], updateId });
     return null;
   } catch (error) {
     if (error instanceof WorkflowUpdateFailedError) return error.cause?.message ?? error.message;

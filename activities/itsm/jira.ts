@@ -13,7 +13,10 @@ const PAGE = '100';
 /** Keeps a comment from the customer portal. */
 const INTERNAL = { key: 'sd.public.comment', value: { internal: true } };
 
-const time = z.string().transform((text) => Date.parse(withColon(text))).pipe(z.number());
+const time = z
+  .string()
+  .transform((text) => Date.parse(withColon(text)))
+  .pipe(z.number());
 const named = z.object({ name: z.string() });
 /** An address shows only where its owner allows it. */
 const person = z
@@ -47,7 +50,9 @@ const transitionsSchema = z.object({
     z.object({
       id: z.string(),
       to: named,
-      fields: z.object({ resolution: z.object({ allowedValues: z.array(named) }).optional() }).optional(),
+      fields: z
+        .object({ resolution: z.object({ allowedValues: z.array(named) }).optional() })
+        .optional(),
     }),
   ),
 });
@@ -67,7 +72,11 @@ export class Jira implements Itsm {
       secrets: [settings.token, basic],
       signed: (send) => send({ authorization: `Basic ${basic}` }),
       wordsIn(body) {
-        const { errorMessages = [], errorMessage = [], errors = {} } = errorSchema.safeParse(body).data ?? {};
+        const {
+          errorMessages = [],
+          errorMessage = [],
+          errors = {},
+        } = errorSchema.safeParse(body).data ?? {};
         return [errorMessages, errorMessage, Object.values(errors)].flat().join('; ') || undefined;
       },
     });
@@ -84,7 +93,10 @@ export class Jira implements Itsm {
   async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
     const { field = '', startField = '', endField = '', statuses } = this.settings;
     const wanted = ['summary', 'status', 'reporter', 'description', field, startField, endField];
-    const request = { path: `${ISSUES}/${key}`, query: { fields: wanted.filter(Boolean).join(',') } };
+    const request = {
+      path: `${ISSUES}/${key}`,
+      query: { fields: wanted.filter(Boolean).join(',') },
+    };
     const issue = await unlessMissing(this.rest.json(issueSchema, request, visit));
     // Jira takes a wrong token for none, and then hides the issue. This fails if that is why.
     if (!issue) await this.rest.send({ path: '/rest/api/3/myself' }, visit);
@@ -112,7 +124,7 @@ export class Jira implements Itsm {
   async approvals({ key }: TicketRecord, visit: Visit): Promise<Approval[]> {
     const all: z.infer<typeof approvalsSchema>['values'] = [];
     const path = `/rest/servicedeskapi/request/${key}/approval`;
-    for (let isLast = false; !isLast; ) {
+    for (let isLast = false; !isLast;) {
       // An issue that is no service request has no approvals.
       const query = { start: String(all.length), limit: PAGE };
       const page = await unlessMissing(this.rest.json(approvalsSchema, { path, query }, visit));
@@ -129,7 +141,7 @@ export class Jira implements Itsm {
   }
 
   async findNote({ key }: TicketRecord, text: string, visit: Visit): Promise<number | undefined> {
-    for (let seen = 0; ; ) {
+    for (let seen = 0; ;) {
       const query = { startAt: String(seen), maxResults: PAGE, orderBy: '-created' };
       const request = { path: `${ISSUES}/${key}/comment`, query };
       const { comments, total } = await this.rest.json(commentsSchema, request, visit);
@@ -147,7 +159,12 @@ export class Jira implements Itsm {
     return (await this.rest.json(commentSchema, request, visit)).created;
   }
 
-  async move({ key, status }: TicketRecord, target: Target, move: Move, visit: Visit): Promise<void> {
+  async move(
+    { key, status }: TicketRecord,
+    target: Target,
+    move: Move,
+    visit: Visit,
+  ): Promise<void> {
     const { statuses, resolutions } = this.settings;
     const hasFailed = move.to === 'end' && move.code === 'unsuccessful';
     const isFailure = target === 'closed' && hasFailed && statuses.failed.length > 0;
@@ -164,9 +181,16 @@ export class Jira implements Itsm {
       );
     }
     const name = hasFailed ? resolutions.unsuccessful : resolutions.successful;
-    const resolution = transition.fields?.resolution?.allowedValues.find((each) => isAmong([name], each.name));
-    const fields = move.to === 'end' && target !== 'implement' && resolution && { fields: { resolution } };
-    await this.rest.send({ method: 'POST', path, body: { transition: { id: transition.id }, ...fields } }, visit);
+    const resolution = transition.fields?.resolution?.allowedValues.find((each) =>
+      isAmong([name], each.name),
+    );
+    const fields = move.to === 'end' &&
+      target !== 'implement' &&
+      resolution && { fields: { resolution } };
+    await this.rest.send(
+      { method: 'POST', path, body: { transition: { id: transition.id }, ...fields } },
+      visit,
+    );
   }
 
   async *list(visit: Visit): AsyncIterable<[string, string]> {
@@ -175,8 +199,17 @@ export class Jira implements Itsm {
     const jql = `project in ("${projects.join('", "')}") AND statusCategory != Done${narrowing} ORDER BY key`;
     let nextPageToken: string | null | undefined;
     do {
-      const query = { jql, fields: 'updated', maxResults: '500', ...(nextPageToken && { nextPageToken }) };
-      const page = await this.rest.json(searchSchema, { path: '/rest/api/3/search/jql', query }, visit);
+      const query = {
+        jql,
+        fields: 'updated',
+        maxResults: '500',
+        ...(nextPageToken && { nextPageToken }),
+      };
+      const page = await this.rest.json(
+        searchSchema,
+        { path: '/rest/api/3/search/jql', query },
+        visit,
+      );
       for (const { key, fields } of page.issues) yield [key, fields.updated];
       ({ nextPageToken } = page);
     } while (nextPageToken);

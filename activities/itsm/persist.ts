@@ -39,13 +39,19 @@ export class Persistence {
     const { requestTimeout, sendWithin, settle, retry: shortest } = this.timing;
     const memory = memorySchema.parse(heartbeatDetails);
     const followsSilence = attempt === 1 ? isResumed : memory.ended !== attempt - 1;
-    if (writes && followsSilence) memory.doubtUntil = Date.now() + sendWithin + requestTimeout + settle;
+    if (writes && followsSilence)
+      memory.doubtUntil = Date.now() + sendWithin + requestTimeout + settle;
 
     try {
       const doubtMs = (memory.doubtUntil ?? 0) - Date.now();
       if (doubtMs > 0) throw new TryAgain(doubtMs, 'An earlier write may yet land');
       const visit = new Visit(context.cancellationSignal, writes ? Date.now() + sendWithin : 0);
-      return await this.inTurn(() => beating(() => work(visit), () => memory));
+      return await this.inTurn(() =>
+        beating(
+          () => work(visit),
+          () => memory,
+        ),
+      );
     } catch (error) {
       if (error instanceof TryAgain) {
         context.heartbeat({ doubtUntil: memory.doubtUntil, ended: attempt });
@@ -63,7 +69,10 @@ export class Persistence {
 
   private async inTurn<T>(work: () => Promise<T>): Promise<T> {
     if (this.underWay >= MAX_AT_ONCE) {
-      throw new TryAgain((1 + Math.random()) * Math.max(1000, this.timing.retry), 'Too much is under way');
+      throw new TryAgain(
+        (1 + Math.random()) * Math.max(1000, this.timing.retry),
+        'Too much is under way',
+      );
     }
     this.underWay += 1;
     try {

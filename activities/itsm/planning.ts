@@ -13,11 +13,18 @@ export type Link =
   /** Why the ticket that the request names cannot gate it. */
   | { key?: undefined; unknown?: string };
 
-export async function linkOf(systems: Itsm[], ticket: string | undefined, visit: Visit): Promise<Link> {
+export async function linkOf(
+  systems: Itsm[],
+  ticket: string | undefined,
+  visit: Visit,
+): Promise<Link> {
   if (ticket === undefined || systems.length === 0) return {};
   const key = ticket.toUpperCase();
   const itsm = systems.find((each) => each.claims(key));
-  if (!itsm) return { unknown: `"${ticket}" is not a ticket in ${systems.map(({ name }) => name).join(' or ')}` };
+  if (!itsm)
+    return {
+      unknown: `"${ticket}" is not a ticket in ${systems.map(({ name }) => name).join(' or ')}`,
+    };
 
   try {
     const record = await Promise.race([itsm.read(key, visit), impatience(itsm)]);
@@ -27,7 +34,10 @@ export async function linkOf(systems: Itsm[], ticket: string | undefined, visit:
     return { key, problem: { problem, advice: 'Name a ticket that is open.' } };
   } catch (error) {
     if (!(error instanceof VendorError)) throw error;
-    return { key, warning: `Ticket ${key} could not be read, and the change will not start until it can be. ${error.message}` };
+    return {
+      key,
+      warning: `Ticket ${key} could not be read, and the change will not start until it can be. ${error.message}`,
+    };
   }
 }
 
@@ -36,11 +46,18 @@ function impatience({ name }: Itsm): Promise<never> {
   return new Promise((_resolve, reject) => setTimeout(reject, PATIENCE_MS, error).unref());
 }
 
-export function withLink(plan: Plan, ticket: string | undefined, link: Link, { requireTicket }: Policy): Plan {
+export function withLink(
+  plan: Plan,
+  ticket: string | undefined,
+  link: Link,
+  { requireTicket }: Policy,
+): Plan {
   const blockers: Blocker[] = [];
   const warnings: string[] = [];
   if (link.key === undefined) {
-    const accounts = requireTicket.filter((name) => plan.steps.some(({ account }) => account === name));
+    const accounts = requireTicket.filter((name) =>
+      plan.steps.some(({ account }) => account === name),
+    );
     if (accounts.length > 0 && (ticket === undefined || link.unknown)) {
       blockers.push({
         problem: `Policy requires a ticket for account "${accounts.join('", "')}", and ${link.unknown ?? 'the change names none'}.`,

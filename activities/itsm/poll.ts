@@ -16,17 +16,27 @@ export interface Listing {
 }
 
 /** Nudges each ticket that is new, updated or no longer open. It answers only once there is one. */
-export async function poll(itsm: Itsm, everyMs: number, last: Listing, visit: Visit): Promise<Listing> {
+export async function poll(
+  itsm: Itsm,
+  everyMs: number,
+  last: Listing,
+  visit: Visit,
+): Promise<Listing> {
   if (Date.now() < last.nextPollAt) throw new TryAgain(last.nextPollAt - Date.now());
   const versions: Listing['versions'] = {};
   let count = 0;
   for await (const [key, version] of itsm.list(visit)) {
     if (itsm.claims(key)) versions[key] = version;
     if (++count <= MAX_TICKETS) continue;
-    throw new VendorError('passing', `${itsm.name} has over ${MAX_TICKETS} open tickets: narrow the poll with \`filter\`.`);
+    throw new VendorError(
+      'passing',
+      `${itsm.name} has over ${MAX_TICKETS} open tickets: narrow the poll with \`filter\`.`,
+    );
   }
 
-  const changed = Object.keys({ ...last.versions, ...versions }).filter((key) => versions[key] !== last.versions[key]);
+  const changed = Object.keys({ ...last.versions, ...versions }).filter(
+    (key) => versions[key] !== last.versions[key],
+  );
   if (changed.length === 0) throw new TryAgain(everyMs);
   const { client, info } = Context.current();
   for (const key of changed) {

@@ -23,7 +23,11 @@ export class Notifier {
   constructor(private readonly receiver: Receiver) {
     this.id = `${receiver.type}-${hashOf([receiver.url, receiver.events], 8)}`;
     this.name = `The ${receiver.type} receiver at ${new URL(receiver.url).host}`;
-    this.http = new HttpClient({ vendor: this.name, requestsPerSecond: 20, timeoutMs: TIMING.requestTimeout });
+    this.http = new HttpClient({
+      vendor: this.name,
+      requestsPerSecond: 20,
+      timeoutMs: TIMING.requestTimeout,
+    });
   }
 
   wants(milestone: Milestone): boolean {
@@ -42,10 +46,15 @@ export class Notifier {
   private async send(milestone: Milestone, visit: Visit): Promise<void> {
     const { receiver } = this;
     const { headers, body } =
-      receiver.type === 'slack' ? slackMessage(milestone) : signedMessage(milestone, receiver.secret);
+      receiver.type === 'slack'
+        ? slackMessage(milestone)
+        : signedMessage(milestone, receiver.secret);
     const url = new URL(receiver.url);
     const json = { ...headers, 'content-type': 'application/json' };
-    const reply = await this.http.send({ method: 'POST', url, headers: json, body, isWrite: false }, visit);
+    const reply = await this.http.send(
+      { method: 'POST', url, headers: json, body, isWrite: false },
+      visit,
+    );
     if (isSuccess(reply)) return;
     // Its body is left out, since an error page may well repeat the URL.
     const reason = `${this.name} answered ${reply.status}.`;
@@ -76,8 +85,11 @@ function signedMessage(milestone: Milestone, secret: string): Message {
 function slackMessage(milestone: Milestone): Message {
   const [headline = '', ...rest] = sentencesOf(milestone);
   const whole = [headline, milestone.title, ...rest].join('\n');
-  const words = whole.length > MAX_SLACK_TEXT ? `${whole.slice(0, MAX_SLACK_TEXT).toWellFormed()}…` : whole;
+  const words =
+    whole.length > MAX_SLACK_TEXT ? `${whole.slice(0, MAX_SLACK_TEXT).toWellFormed()}…` : whole;
   // These three make mentions and links, such as <!channel>, even with formatting off.
   const text = words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return { body: JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }) };
+  return {
+    body: JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }),
+  };
 }

@@ -63,7 +63,10 @@ export class Rest {
     if (this.lockout && Date.now() < this.lockout.until) throw this.lockout.error;
     const isWrite = method !== 'GET';
     const request = { method, url: this.url(path, query), body: JSON.stringify(body), isWrite };
-    const headers = { accept: 'application/json', ...(body && { 'content-type': 'application/json' }) };
+    const headers = {
+      accept: 'application/json',
+      ...(body && { 'content-type': 'application/json' }),
+    };
     const reply = await this.dialect.signed(
       (proof) => this.http.send({ ...request, headers: { ...headers, ...proof } }, visit),
       visit,
@@ -76,7 +79,8 @@ export class Rest {
     const { status } = reply;
     const words = quote(this.dialect.wordsIn(jsonOf(reply)) ?? reply.text, this.dialect.secrets);
     const errorClass = status === 409 ? 'passing' : classOf(reply, isWrite);
-    const advice = errorClass === 'denied' ? ': check the credentials under `itsm`, and their roles' : '';
+    const advice =
+      errorClass === 'denied' ? ': check the credentials under `itsm`, and their roles' : '';
     const message = `${this.dialect.name} answered ${status} "${words}"${advice}.`;
     const error = new VendorError(errorClass, message, { status });
     if (status === 401) this.lockout = { until: Date.now() + LOCKOUT_MS, error };

@@ -15,11 +15,15 @@ const HTML_LINES = ['p', 'div', 'li', 'tr', 'pre', 'h1', 'h2', 'h3', 'h4', 'h5',
 export function contentOf(source: unknown): Content {
   const { text, blocks } = rawContentOf(source);
   const tidy = tidied(text);
-  return { text: tidy, blocks: (blocks.length > 0 ? blocks.map(tidied) : fencedIn(tidy)).map(trimmed) };
+  return {
+    text: tidy,
+    blocks: (blocks.length > 0 ? blocks.map(tidied) : fencedIn(tidy)).map(trimmed),
+  };
 }
 
 function rawContentOf(source: unknown): Content {
-  if (typeof source === 'string') return HTML.test(source) ? fromHtml(source) : { text: source, blocks: [] };
+  if (typeof source === 'string')
+    return HTML.test(source) ? fromHtml(source) : { text: source, blocks: [] };
   const blocks: string[] = [];
   return { text: fromAdf(source, blocks), blocks };
 }
@@ -40,7 +44,7 @@ function trimmed(block: string): string {
 function fencedIn(text: string): string[] {
   const blocks: string[] = [];
   const opening = new RegExp(OPENING);
-  for (let match; (match = opening.exec(text)); ) {
+  for (let match; (match = opening.exec(text));) {
     const [, backticks, macro] = match;
     const closing = new RegExp(backticks ?? (macro ? `\\{${macro}\\}` : '\\[/code\\]'), 'gi');
     closing.lastIndex = opening.lastIndex;
@@ -90,7 +94,12 @@ function fromAdf(node: unknown, blocks: string[]): string {
   if (node.type === 'hardBreak') return '\n';
   // The editor makes a card of a URL that is pasted into a paragraph.
   if (isObject(node.attrs) && typeof node.attrs.url === 'string') return node.attrs.url;
-  const text = [node.content ?? []].flat().map((child) => fromAdf(child, blocks)).join('');
+  const text = [node.content ?? []]
+    .flat()
+    .map((child) => fromAdf(child, blocks))
+    .join('');
   if (node.type === 'codeBlock') blocks.push(text);
-  return ['paragraph', 'heading', 'codeBlock'].some((type) => type === node.type) ? `${text}\n` : text;
+  return ['paragraph', 'heading', 'codeBlock'].some((type) => type === node.type)
+    ? `${text}\n`
+    : text;
 }

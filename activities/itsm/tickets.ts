@@ -29,14 +29,18 @@ export async function readTicket(itsm: Itsm, key: string, visit: Visit): Promise
     requester: nameOf(itsm, requester),
     file: fileOf(record),
     ...datesOf(record),
-    approvals: trustApprovals ? approvals.map((each) => ({ ...each, by: nameOf(itsm, each.by) })) : undefined,
+    approvals: trustApprovals
+      ? approvals.map((each) => ({ ...each, by: nameOf(itsm, each.by) }))
+      : undefined,
     recheckMs: timing.recheck,
   };
 }
 
 /** Four-eyes compares names, so a person has to have the same one here as in netsaga. */
 function nameOf({ settings }: Itsm, name: string): string {
-  const known = Object.entries(settings.people).find(([theirs]) => theirs.toLowerCase() === name.toLowerCase());
+  const known = Object.entries(settings.people).find(
+    ([theirs]) => theirs.toLowerCase() === name.toLowerCase(),
+  );
   return known?.[1] ?? name.toLowerCase();
 }
 
@@ -44,11 +48,12 @@ function nameOf({ settings }: Itsm, name: string): string {
 export async function postNote(
   itsm: Itsm,
   key: string,
-  { marker, lines }: { marker: string; lines: string[] },
+  marker: string,
+  text: string,
   visit: Visit,
 ): Promise<{ at: number }> {
   const ticket = await existing(itsm, key, visit);
-  const parts = partsOf(lines);
+  const parts = partsOf(text);
   let at = 0;
   for (const [index, part] of parts.entries()) {
     const signature = `[netsaga ${marker}${parts.length > 1 ? `, part ${index + 1} of ${parts.length}` : ''}]`;
@@ -59,15 +64,16 @@ export async function postNote(
   return { at };
 }
 
-function partsOf(lines: string[]): string[] {
+function partsOf(note: string): string[] {
   const parts: string[] = [];
   let part = '';
   let size = 0;
-  for (const line of lines.flatMap((each) => each.split('\n'))) {
+  for (const line of note.split('\n')) {
     const text = `${line.length > MAX_LINE ? `${line.slice(0, MAX_LINE).toWellFormed()}…` : line}\n`;
     const { length } = JSON.stringify(text);
     if (size + length > MAX_PART) {
-      if (parts.length + 1 === MAX_PARTS) return [...parts, `${part}\nThis is cut short: \`netsaga report\` prints all of it.\n`];
+      if (parts.length + 1 === MAX_PARTS)
+        return [...parts, `${part}\nThis is cut short: \`netsaga report\` prints all of it.\n`];
       parts.push(part);
       [part, size] = ['', 0];
     }
@@ -81,18 +87,27 @@ function partsOf(lines: string[]): string[] {
  * Moves a ticket forward, a stage at a time, and answers where it then is. One that is not yet
  * scheduled is left alone, since the way there leads through its approvals.
  */
-export async function moveTicket(itsm: Itsm, key: string, move: Move, visit: Visit): Promise<{ stage: Stage }> {
+export async function moveTicket(
+  itsm: Itsm,
+  key: string,
+  move: Move,
+  visit: Visit,
+): Promise<{ stage: Stage }> {
   const ending: Target[] = itsm.settings.close ? ['review', 'closed'] : ['review'];
   const targets: Target[] = ['implement', ...(move.to === 'end' ? ending : [])];
   let ticket = await existing(itsm, key, visit);
   for (const target of targets.filter((each) => itsm.has(each))) {
     const before = ticket;
-    if (rankOf(before.stage) < rankOf('scheduled') || rankOf(before.stage) >= rankOf(target)) continue;
+    if (rankOf(before.stage) < rankOf('scheduled') || rankOf(before.stage) >= rankOf(target))
+      continue;
     const refusal = await orRefused(itsm.move(before, target, move, visit));
     // A 200 does not prove that it moved, nor a refusal that nobody else has moved it.
     ticket = await existing(itsm, key, visit);
     if (ticket.stage !== before.stage) continue;
-    throw new VendorError('refused', refusal?.refused ?? `${itsm.name} took the update, and left the ticket in ${ticket.status}.`);
+    throw new VendorError(
+      'refused',
+      refusal?.refused ?? `${itsm.name} took the update, and left the ticket in ${ticket.status}.`,
+    );
   }
   return { stage: ticket.stage };
 }
@@ -108,7 +123,8 @@ export async function orRefused<T>(write: Promise<T>): Promise<T | Refused> {
   try {
     return await write;
   } catch (error) {
-    if (error instanceof VendorError && error.errorClass === 'refused') return { refused: error.message };
+    if (error instanceof VendorError && error.errorClass === 'refused')
+      return { refused: error.message };
     throw error;
   }
 }

@@ -70,7 +70,7 @@ async function identify(request: FastifyRequest, signIns: SignIn[]): Promise<Cal
   );
 }
 
-function bearerOf({ headers }: FastifyRequest): string | undefined {
+export function bearerOf({ headers }: Pick<FastifyRequest, 'headers'>): string | undefined {
   return /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 

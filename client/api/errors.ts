@@ -10,6 +10,7 @@ export const STATUSES = {
   refused: 409,
   'too-large': 413,
   blocked: 422,
+  throttled: 429,
   internal: 500,
   account: 502,
   unavailable: 503,

@@ -14,15 +14,19 @@ export function sendFailure(
   void reply.code(STATUSES[failure.code]).send(failure.body);
 }
 
+export function invalidRequest(issues: { path: string; message: string }[]): ApiError {
+  const mistakes = issues.length === 1 ? 'mistake' : `${issues.length} mistakes`;
+  const sentence = `The request is not valid: correct the ${mistakes} listed and send it again.`;
+  return new ApiError('invalid', sentence, { issues });
+}
+
 function translate({ validation, statusCode = 500, message, code }: FastifyError): ApiError {
   if (validation) {
     const issues = validation.map((issue) => ({
       path: issue.instancePath.slice(1).replaceAll('/', '.'),
       message: issue.message ?? 'Invalid',
     }));
-    const mistakes = issues.length === 1 ? 'mistake' : `${issues.length} mistakes`;
-    const sentence = `The request is not valid: correct the ${mistakes} listed and send it again.`;
-    return new ApiError('invalid', sentence, { issues });
+    return invalidRequest(issues);
   }
   if (statusCode === 413) {
     const sentence = `The request is over ${MAX_DOCUMENT_BYTES / 1e6} MB: split it into smaller changes.`;

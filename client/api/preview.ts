@@ -6,16 +6,11 @@ import { inspectionSchema, type Inspection } from '../../model/inspection.ts';
 import { inventorySchema, type Inventory } from '../../model/inventory.ts';
 import { planSchema, type Plan } from '../../model/plan.ts';
 import type { ChangeRequest } from '../../model/request.ts';
+import { WORKFLOW_TASK_TIMEOUT } from '../../model/starts.ts';
 import { FAILURES, WORKFLOWS } from '../../model/temporal.ts';
 import { ApiError } from './errors.ts';
 import { readChange } from './read.ts';
-import {
-  askTemporal,
-  askWorker,
-  failureMessage,
-  WORKFLOW_TASK_TIMEOUT,
-  type Backend,
-} from './temporal.ts';
+import { askTemporal, askWorker, failureMessage, type Backend } from './temporal.ts';
 
 const LONGEST_READ = '15 minutes';
 const PROBE_INTERVAL_MS = 1000;

@@ -4,6 +4,7 @@ import { fastify } from 'fastify';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import type { Webhooks } from '../../model/itsm/config.ts';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
 import { addAuth, requireUsersBeyondLoopback, type Access } from './auth.ts';
@@ -15,6 +16,7 @@ import { addCommandRoutes } from './routes/commands.ts';
 import { addNetworkRoutes } from './routes/network.ts';
 import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
+import { addWebhooks } from './webhooks/index.ts';
 
 export const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
@@ -27,6 +29,7 @@ export interface ApiSettings extends Access {
   /** 0 takes any free port. */
   port?: number;
   patienceMs?: number;
+  webhooks?: Webhooks;
 }
 
 export interface RunningApi {
@@ -101,5 +104,6 @@ async function createApp(settings: ApiSettings): Promise<FastifyInstance> {
   for (const add of [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes]) {
     add(app.withTypeProvider(), backend);
   }
+  await addWebhooks(app, backend, settings.webhooks);
   return app;
 }

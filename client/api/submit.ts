@@ -4,16 +4,11 @@ import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { Change } from '../../model/change.ts';
 import { hashOf } from '../../model/hash.ts';
 import type { ChangeRequest } from '../../model/request.ts';
-import { workflowIdOf, WORKFLOWS, type ChangeMemo, type Submission } from '../../model/temporal.ts';
+import { changeStart } from '../../model/starts.ts';
+import { WORKFLOWS, type Submission } from '../../model/temporal.ts';
 import { ApiError } from './errors.ts';
-import { describeChange, memoOf, readChange, STATE_KEY } from './read.ts';
-import {
-  askTemporal,
-  NO_WORKER,
-  START_A_WORKER,
-  WORKFLOW_TASK_TIMEOUT,
-  type Backend,
-} from './temporal.ts';
+import { describeChange, memoOf, readChange } from './read.ts';
+import { askTemporal, NO_WORKER, START_A_WORKER, type Backend } from './temporal.ts';
 
 const PLANNING_WAIT_MS = 20_000;
 /** No vowels, so no words, and nothing that is misread or misheard on a call. */
@@ -36,6 +31,13 @@ export async function submitChange(
   return { change: await untilPlanned(backend, submission.id), isNew };
 }
 
+/** Needs no worker: it resolves as soon as Temporal has the change, with whether it is new. */
+export async function recordChange(backend: Backend, submission: Submission): Promise<boolean> {
+  const isNew = await start(backend, submission);
+  if (!isNew) await requireSameRequest(backend, submission);
+  return isNew;
+}
+
 /** The change once it has a plan, or as it is when planning takes long. */
 export async function untilPlanned(backend: Backend, id: string): Promise<Change> {
   const noWorker = `${NO_WORKER}, so change ${id} is recorded and will go on when one does: ${START_A_WORKER}.`;
@@ -54,24 +56,9 @@ function generateId(): string {
 
 /** False if the id is taken, by a change that is running or has ended. */
 async function start(backend: Backend, submission: Submission): Promise<boolean> {
-  const { id, request, submittedBy } = submission;
-  const memo: ChangeMemo = {
-    title: request.title,
-    ...(request.ticket !== undefined && { ticket: request.ticket }),
-    submittedBy,
-    submittedAt: new Date().toISOString(),
-    requestHash: hashOf(request),
-  };
+  const { id } = submission;
   const call = (): Promise<unknown> =>
-    backend.client.workflow.start(WORKFLOWS.change, {
-      workflowId: workflowIdOf(id),
-      workflowIdReusePolicy: 'REJECT_DUPLICATE',
-      taskQueue: backend.taskQueue,
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-      args: [submission],
-      memo: { ...memo },
-      typedSearchAttributes: [{ key: STATE_KEY, value: 'planning' }],
-    });
+    backend.client.workflow.start(WORKFLOWS.change, changeStart(submission, backend.taskQueue));
   try {
     const advice = `check that it is running, then submit again with the id ${id}, since the change may have been recorded`;
     await askTemporal(backend, call, advice);

@@ -15,9 +15,6 @@ export interface Backend {
   patienceMs: number;
 }
 
-/** How long a dead worker's task is held before another gets it. A 2,000-step change fits in it. */
-export const WORKFLOW_TASK_TIMEOUT = '10s';
-
 export const NO_WORKER = 'No worker is answering';
 export const START_A_WORKER = 'start `netsaga worker` or check its log';
 

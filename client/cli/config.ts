@@ -9,7 +9,7 @@ export function configFile(): string {
   return setting('NETSAGA_CONFIG') ?? 'netsaga.yaml';
 }
 
-/** With `withoutAccounts`, that section is passed over, so its secrets need not be set. */
+/** With `withoutAccounts`, the workers' sections are passed over, so their secrets need not be set. */
 export async function loadConfig(
   options: { withoutAccounts?: boolean; file?: string } = {},
 ): Promise<Config> {
@@ -23,6 +23,6 @@ export async function loadConfig(
   return loadFile(file, configSchema, {
     variables: process.env,
     confidential: true,
-    skip: withoutAccounts ? ['accounts'] : [],
+    skip: withoutAccounts ? ['accounts', 'itsm', 'notifications'] : [],
   });
 }

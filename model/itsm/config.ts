@@ -12,7 +12,10 @@ function matching(expected: string, pattern: RegExp): z.ZodType<string> {
 
 /** One value, or a list of them. */
 function oneOrMore(item: z.ZodType<string>): z.ZodType<string[]> {
-  return z.preprocess((typed) => (Array.isArray(typed) ? (typed as unknown[]) : [typed]), z.array(item));
+  return z.preprocess(
+    (typed) => (Array.isArray(typed) ? (typed as unknown[]) : [typed]),
+    z.array(item),
+  );
 }
 
 const signingSecret = matching(
@@ -22,7 +25,9 @@ const signingSecret = matching(
 
 const common = {
   url: httpUrl,
-  trustApprovals: flag.default(false).describe('An approval given after the plan was posted counts'),
+  trustApprovals: flag
+    .default(false)
+    .describe('An approval given after the plan was posted counts'),
   close: flag.default(false).describe('Close the ticket, instead of leaving it in review'),
   people: z.record(z.string(), text()).default({}).describe("Users' names, by their names there"),
   poll: positive.optional().describe('How often to look for updated tickets'),
@@ -34,7 +39,9 @@ const common = {
       sendWithin: positive.default(30_000),
       settle: positive.default(60_000).describe('How long a write whose reply was lost may take'),
       retry: positive.default(2000).describe('The first wait after a failure'),
-      recheck: positive.default(300_000).describe("How often an open change's ticket is read unasked"),
+      recheck: positive
+        .default(300_000)
+        .describe("How often an open change's ticket is read unasked"),
     })
     .prefault({}),
 };
@@ -127,7 +134,13 @@ export const webhooksSchema = z.strictObject({
 });
 export type Webhooks = z.infer<typeof webhooksSchema>;
 
-const receiver = { url: httpUrl, events: z.array(z.enum(NOTICES)).min(1).default([...NOTICES]) };
+const receiver = {
+  url: httpUrl,
+  events: z
+    .array(z.enum(NOTICES))
+    .min(1)
+    .default([...NOTICES]),
+};
 
 export const notificationsSchema = z.array(
   z.discriminatedUnion('type', [

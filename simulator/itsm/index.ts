@@ -45,7 +45,10 @@ export function createItsm(scheduler: Scheduler): {
   };
 }
 
-export function itsmConfig(url: string, { requestTimeout, sendWithin, settle }: Timing): ItsmConfig {
+export function itsmConfig(
+  url: string,
+  { requestTimeout, sendWithin, settle }: Timing,
+): ItsmConfig {
   const timing = { requestTimeout, sendWithin, settle, retry: '100ms' };
   const common = { url, trustApprovals: true, close: true, requestsPerSecond: 200, timing };
   const fields = { startField: START_FIELD, endField: END_FIELD };

@@ -40,7 +40,10 @@ export class Sender {
   }
 }
 
-async function post(url: string, { path, headers, body }: Omit<Delivery, 'statuses'>): Promise<number> {
+async function post(
+  url: string,
+  { path, headers, body }: Omit<Delivery, 'statuses'>,
+): Promise<number> {
   try {
     const response = await fetch(url + path, {
       method: 'POST',

@@ -1,7 +1,8 @@
 /** A toy vendor and a driver with a clock of its own, for running the engine with no Temporal. */
 import type { Command } from '../../model/command.ts';
 import type { Freeze } from '../../model/locks.ts';
-import type { Rules } from '../../model/plan.ts';
+import type { Milestone } from '../../model/milestone.ts';
+import type { Plan, Rules } from '../../model/plan.ts';
 import { assemblePlan } from '../../model/planning/assemble.ts';
 import { Draft, type StepSpec } from '../../model/planning/draft.ts';
 import type { Operation } from '../../model/providers/index.ts';
@@ -78,6 +79,8 @@ export class Toy {
   readonly sent: Landing[] = [];
   readonly landed: Landing[] = [];
   rules: Rules = { approvers: 1, because: [], freezes: [], checkBeforeWindowMs: 600_000 };
+  audience: Plan['audience'];
+  readonly milestones: Milestone[] = [];
   private freeze?: Freeze;
   private behind: string[] = [];
   mishapFor: (fact: string, value: string) => Mishap | undefined = () => undefined;
@@ -199,7 +202,7 @@ export class Toy {
   private perform(task: Task) {
     switch (task.type) {
       case 'plan':
-        return this.tell({ type: 'planned', plan: this.plan() });
+        return this.tell({ type: 'planned', plan: { ...this.plan(), audience: this.audience } });
       case 'review': {
         const readings = Object.assign({}, ...task.review.checks.map((batch) => this.read(batch)));
         return this.tell({ type: 'reviewed', plan: this.plan(task.review.pinned), readings });
@@ -212,6 +215,15 @@ export class Toy {
           attempt: task.attempt,
           outcomes: this.write(task.write),
         });
+      case 'dispatch': {
+        const { milestones, question } = task.dispatch;
+        this.milestones.push(...milestones);
+        return this.tell({
+          type: 'dispatched',
+          milestone: milestones.at(-1)?.serial,
+          question: question?.serial,
+        });
+      }
       case 'lock':
         this.tell({ type: 'locks-sent', serial: task.request.serial });
         return this.answerLocks(task.request.yieldTo ? { behind: [task.request.yieldTo] } : {});

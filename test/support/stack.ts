@@ -99,11 +99,12 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   const configWith = (overrides?: AccountOverrides): Config =>
     configOf(simulator, typeof extra === 'function' ? extra(simulator) : extra, tokenOf, overrides);
   const newWorker = (overrides = account): Promise<RunningWorker> => {
-    const { accounts, policy } = configWith(overrides);
+    const { accounts, policy, ...outside } = configWith(overrides);
     return startWorker({
       target,
       accounts,
       policy,
+      outside,
       logger,
       workflowCode: workflowCode(),
       graceMs: 0,
@@ -122,9 +123,18 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   lifetime.add({ close: stopWorker });
   await restartWorker();
 
-  const identities = configWith(account);
+  const { webhooks, ...identities } = configWith(account);
   const { url } = lifetime.add(
-    await startApi({ client: temporal, taskQueue, identities, token, logger, port: 0, patienceMs }),
+    await startApi({
+      client: temporal,
+      taskQueue,
+      identities,
+      webhooks,
+      token,
+      logger,
+      port: 0,
+      patienceMs,
+    }),
   );
   const netsaga = new Netsaga({ url, token });
   return {

@@ -30,6 +30,8 @@ function timesOf(state: ChangeState): Times {
     case 'scheduled':
     case 'checking':
       return [...expiries(), checkDueAt(state), state.plan?.window?.opensAt];
+    case 'reviewing':
+      return [...expiries(), missedFrom(state)];
     case 'frozen':
       return [
         ...expiries(),

@@ -7,6 +7,7 @@ import type { LockAnswer } from '../../model/locks.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Step } from '../../model/step.ts';
 import type { Submission } from '../../model/temporal.ts';
+import type { Answer } from '../../model/ticket.ts';
 import type { News, Outcome, Reviewed, Unreadable } from '../../model/work.ts';
 import { askForApproval, awaitApprovals, hasLostApproval } from './approvals.ts';
 import { goBackward } from './backward.ts';
@@ -14,6 +15,7 @@ import { obey } from './commands.ts';
 import { addLocks, enter, record, setRun, stop, wantLocks } from './edit.ts';
 import { goForward } from './forward.ts';
 import { startAsking } from './manual.ts';
+import { askTicket, dispatchOf, noteMilestone, takeAnswer, takeDispatched } from './outward.ts';
 import { refusal } from './refusals.ts';
 import { rollBackNow } from './resolutions.ts';
 import { takePlan, takeReview } from './review.ts';
@@ -43,6 +45,9 @@ export type Event =
   | { type: 'broken'; reason: string }
   | { type: 'locks-sent'; serial: number }
   | ({ type: 'locks-answered' } & LockAnswer)
+  /** The serials of what has been handed on. */
+  | { type: 'dispatched'; milestone?: number; question?: number }
+  | ({ type: 'ticket-answered' } & Answer)
   | { type: 'tick' };
 
 export interface Moment {
@@ -83,6 +88,8 @@ export function next(previous: ChangeState, event: Event, { now, draining }: Mom
     startAsking(state, now);
     startWrites(state, now);
   }
+  askTicket(state);
+  noteMilestone(state, now);
   return state;
 }
 
@@ -130,6 +137,12 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
       break;
     case 'locks-answered':
       takeLockAnswer(state, event);
+      break;
+    case 'dispatched':
+      takeDispatched(state, event);
+      break;
+    case 'ticket-answered':
+      takeAnswer(state, event);
       break;
     case 'tick':
       break;
@@ -200,6 +213,7 @@ function finish(state: ChangeState, now: number): void {
     state.endedAt = now;
     record(state, now, `Ended as ${state.outcome ?? ''}.`);
     wantLocks(state, []);
+    noteMilestone(state, now);
   }
-  if (state.locks.sent === state.locks.serial) enter(state, 'ended');
+  if (state.locks.sent === state.locks.serial && !dispatchOf(state)) enter(state, 'ended');
 }

@@ -23,6 +23,7 @@ import { become, lapse, lapseOf } from './step.ts';
 
 export function takePlan(state: ChangeState, plan: Plan, now: number): void {
   state.plan = plan;
+  state.outward = { ...state.outward, audience: plan.audience };
   carryApprovals(state, plan);
   if (plan.blockers.length > 0) end(state, 'refused');
   else if (plan.steps.length === 0) end(state, 'completed');

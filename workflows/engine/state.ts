@@ -2,12 +2,14 @@
 import type { Entry } from '../../model/change.ts';
 import type { Json, JsonObject } from '../../model/json.ts';
 import type { Freeze } from '../../model/locks.ts';
+import type { Milestone } from '../../model/milestone.ts';
 import type { Phase } from '../../model/phase.ts';
 import type { Difference, Plan } from '../../model/plan.ts';
 import type { ChangeRequest } from '../../model/request.ts';
 import type { FinalState } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import type { Submission } from '../../model/temporal.ts';
+import type { Question } from '../../model/ticket.ts';
 import type { Timing } from '../../model/timing.ts';
 import type { Direction } from '../../model/work.ts';
 
@@ -116,6 +118,17 @@ export interface Approval {
   at: number;
 }
 
+export interface Outward {
+  /** From the first plan, which a second look does not replace. */
+  audience?: Plan['audience'];
+  /** What the last milestone was, and of which plan. */
+  heading?: string;
+  digest?: string;
+  unsent?: Milestone[];
+  /** The reading of the ticket that comes before a second look. */
+  check?: { question: Question; isSent?: boolean; isClear?: boolean; objection?: string };
+}
+
 export interface ChangeState extends Submission {
   version: 1;
   submittedAt: number;
@@ -163,6 +176,7 @@ export interface ChangeState extends Submission {
   outcome?: FinalState;
   endedAt?: number;
   timeline: Entry[];
+  outward?: Outward;
 }
 
 export function stepsOf(state: ChangeState): Step[] {
@@ -191,6 +205,10 @@ export function timingOf(state: ChangeState, account: string): Timing {
 
 export function isReadable(state: ChangeState, step: Step): boolean {
   return !Object.hasOwn(state.unreadable, step.account);
+}
+
+export function awaitsTicket({ outward }: ChangeState): boolean {
+  return outward?.check !== undefined && !outward.check.isClear;
 }
 
 export function holdsLocks({ locks }: ChangeState): boolean {

@@ -13,8 +13,10 @@ import {
   type WatchedCall,
   type Write,
 } from '../../model/work.ts';
+import { dispatchOf, type Dispatch } from './outward.ts';
 import { isPinned, stepsToBaseline, stepsToCheck } from './review.ts';
 import {
+  awaitsTicket,
   hasWritten,
   isReadable,
   runOf,
@@ -34,6 +36,7 @@ export type Task =
   | { type: 'review'; review: Review }
   | { type: 'watch'; watch: Watch }
   | { type: 'write'; write: Write; attempt: number; timing: Timing }
+  | { type: 'dispatch'; dispatch: Dispatch }
   | { type: 'lock'; request: LockRequest };
 
 /**
@@ -44,10 +47,16 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
   const tasks = new Map<string, () => Task>();
   // One key for every request, so that they reach the lock workflow in order.
   if (state.locks.sent < state.locks.serial) tasks.set('lock', () => lockTask(state));
+  const dispatch = dispatchOf(state);
+  if (dispatch) tasks.set('dispatch', () => ({ type: 'dispatch', dispatch }));
   if (state.stage === 'planning' && !state.stopped) {
     tasks.set(`plan@${state.stageRevision}`, () => ({ type: 'plan', request: state.request }));
   }
-  if ((state.stage === 'reviewing' || state.stage === 'checking') && !state.stopped) {
+  if (
+    (state.stage === 'reviewing' || state.stage === 'checking') &&
+    !state.stopped &&
+    !awaitsTicket(state)
+  ) {
     tasks.set(`review@${state.stageRevision}`, () => reviewTask(state));
   }
 

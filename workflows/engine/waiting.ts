@@ -33,6 +33,12 @@ function forLocks({ locks: { behind } }: ChangeState): string | undefined {
   return behind?.length ? `Waiting for locks, behind ${behind.join(', ')}.` : undefined;
 }
 
+function forTicket({ outward }: ChangeState): string | undefined {
+  if (!outward?.check || outward.check.isClear) return undefined;
+  const { question, objection = 'It is being read again.' } = outward.check;
+  return `The ${question.phase} phase waits for ticket ${question.ticket}. ${objection}`;
+}
+
 function forStage(state: ChangeState): string | undefined {
   switch (state.stage) {
     case 'awaiting-approval':
@@ -57,7 +63,7 @@ function forStage(state: ChangeState): string | undefined {
         ? undefined
         : 'What remains cannot be undone, so it waits for a confirmation.';
     case 'reviewing':
-      return 'Looking at the network again before going on.';
+      return forTicket(state) ?? 'Looking at the network again before going on.';
     case 'rolling-back': {
       const queued = holdingUpRollback(state);
       return queued

@@ -9,7 +9,9 @@ import { basicAuth, Rest } from '../rest.ts';
 export const NAME = 'ServiceNow';
 
 const tokenSchema = z.object({ access_token: z.string().min(1), expires_in: z.number() });
-const errorSchema = z.object({ error: z.object({ message: z.string(), detail: z.string().nullish() }) });
+const errorSchema = z.object({
+  error: z.object({ message: z.string(), detail: z.string().nullish() }),
+});
 
 export function connect(settings: ServiceNowSettings): Rest {
   const { clientId, clientSecret, apiKey, username, password } = settings;
@@ -38,7 +40,11 @@ async function logIn(
   { clientId = '', clientSecret = '' }: ServiceNowSettings,
   visit: Visit,
 ): Promise<Token> {
-  const form = { grant_type: 'client_credentials', client_id: clientId, client_secret: clientSecret };
+  const form = {
+    grant_type: 'client_credentials',
+    client_id: clientId,
+    client_secret: clientSecret,
+  };
   const reply = await rest.http.send(
     {
       method: 'POST',

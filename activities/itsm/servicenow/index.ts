@@ -74,9 +74,16 @@ export class ServiceNow implements Itsm {
   async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
     const { field } = this.settings;
     const schema = changeSchema.extend(field ? { [field]: z.string() } : {});
-    const rows = await this.select(CHANGES, schema, { sysparm_query: `number=${key}`, sysparm_limit: '2' }, visit);
+    const rows = await this.select(
+      CHANGES,
+      schema,
+      { sysparm_query: `number=${key}`, sysparm_limit: '2' },
+      visit,
+    );
     // ServiceNow drops any part of a query that it cannot use, and answers the rest.
-    const [row, twin] = (rows as z.infer<typeof changeSchema>[]).filter(({ number }) => number === key);
+    const [row, twin] = (rows as z.infer<typeof changeSchema>[]).filter(
+      ({ number }) => number === key,
+    );
     if (twin) throw new VendorError('passing', `${NAME} has two changes with the number ${key}.`);
     return (
       row && {
@@ -94,10 +101,20 @@ export class ServiceNow implements Itsm {
   }
 
   async approvals({ id }: TicketRecord, visit: Visit): Promise<Approval[]> {
-    const query = { sysparm_query: `sysapproval=${id}^state=approved`, sysparm_limit: String(PAGE) };
-    const rows = await this.select('/api/now/table/sysapproval_approver', approvalSchema, query, visit);
+    const query = {
+      sysparm_query: `sysapproval=${id}^state=approved`,
+      sysparm_limit: String(PAGE),
+    };
+    const rows = await this.select(
+      '/api/now/table/sysapproval_approver',
+      approvalSchema,
+      query,
+      visit,
+    );
     return rows
-      .filter((row) => row.sysapproval === id && row.state === 'approved' && row['approver.user_name'])
+      .filter(
+        (row) => row.sysapproval === id && row.state === 'approved' && row['approver.user_name'],
+      )
       .map((row) => ({ id: row.sys_id, by: row['approver.user_name'], at: row.sys_updated_on }));
   }
 
@@ -112,7 +129,10 @@ export class ServiceNow implements Itsm {
     // A field that the user may not write is passed over, and the answer is 200 all the same.
     const marker = text.slice(text.lastIndexOf('\n') + 1);
     if ((await this.journalOf(ticket, visit)).includes(marker)) return at;
-    throw new VendorError('refused', `${NAME} took a work note and does not show it: check that netsaga's user may read and write work_notes.`);
+    throw new VendorError(
+      'refused',
+      `${NAME} took a work note and does not show it: check that netsaga's user may read and write work_notes.`,
+    );
   }
 
   async move(ticket: TicketRecord, target: Target, move: Move, visit: Visit): Promise<void> {
@@ -123,13 +143,19 @@ export class ServiceNow implements Itsm {
       close_notes: inert(move.summary),
     };
     const [state = ''] = this.settings.states[target];
-    await this.update(ticket, { state, ...(target === 'implement' ? { work_start: at } : closure) }, visit);
+    await this.update(
+      ticket,
+      { state, ...(target === 'implement' ? { work_start: at } : closure) },
+      visit,
+    );
   }
 
   async *list(visit: Visit): AsyncIterable<[string, string]> {
     const { states, filter } = this.settings;
     const open = [...states.assess, ...states.scheduled, ...states.implement];
-    const sysparm_query = [`stateIN${open.join(',')}`, filter ?? [], 'ORDERBYnumber'].flat().join('^');
+    const sysparm_query = [`stateIN${open.join(',')}`, filter ?? [], 'ORDERBYnumber']
+      .flat()
+      .join('^');
     for (let offset = 0; ; offset += PAGE) {
       const page = { sysparm_query, sysparm_limit: String(PAGE), sysparm_offset: String(offset) };
       const rows = await this.select(CHANGES, listedSchema, page, visit);
@@ -143,12 +169,16 @@ export class ServiceNow implements Itsm {
     return this.rest.http.close();
   }
 
-  private positionOf({ state, approval, on_hold }: z.infer<typeof changeSchema>): { stage: Stage; status: string } {
+  private positionOf({ state, approval, on_hold }: z.infer<typeof changeSchema>): {
+    stage: Stage;
+    status: string;
+  } {
     const stage = stageAmong(this.settings.states, state);
     const status = STOCK_STATES[state] ?? `state ${state}`;
     if (stage === 'cancelled' || stage === 'closed') return { stage, status };
     // No state means "rejected": a rejection returns the change to New.
-    if (approval === 'rejected' && stage !== 'assess') return { stage: 'rejected', status: 'Rejected' };
+    if (approval === 'rejected' && stage !== 'assess')
+      return { stage: 'rejected', status: 'Rejected' };
     if (on_hold === 'true') return { stage: 'held', status: 'On hold' };
     const awaitsApproval = approval === 'requested' && stage === 'scheduled';
     return awaitsApproval ? { stage: 'assess', status: 'awaiting approval' } : { stage, status };
@@ -156,7 +186,8 @@ export class ServiceNow implements Itsm {
 
   private async journalOf(ticket: TicketRecord, visit: Visit): Promise<string> {
     // A journal's raw value is always empty.
-    return (await this.one(ticket, journalSchema, { sysparm_display_value: 'true' }, visit)).work_notes;
+    return (await this.one(ticket, journalSchema, { sysparm_display_value: 'true' }, visit))
+      .work_notes;
   }
 
   private async select<Row extends z.ZodObject>(
@@ -166,7 +197,8 @@ export class ServiceNow implements Itsm {
     visit: Visit,
   ): Promise<z.infer<Row>[]> {
     const query = { ...fieldsOf(row), ...options };
-    return (await this.rest.json(z.object({ result: z.array(row) }), { path, query }, visit)).result;
+    return (await this.rest.json(z.object({ result: z.array(row) }), { path, query }, visit))
+      .result;
   }
 
   private async one<Row extends z.ZodObject>(
@@ -181,7 +213,12 @@ export class ServiceNow implements Itsm {
   }
 
   private async update({ id }: TicketRecord, body: object, visit: Visit): Promise<number> {
-    const request = { method: 'PATCH', path: `${CHANGES}/${id}`, query: fieldsOf(updatedSchema), body } as const;
+    const request = {
+      method: 'PATCH',
+      path: `${CHANGES}/${id}`,
+      query: fieldsOf(updatedSchema),
+      body,
+    } as const;
     const { result } = await this.rest.json(z.object({ result: updatedSchema }), request, visit);
     return result.sys_updated_on;
   }

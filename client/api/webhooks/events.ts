@@ -26,7 +26,9 @@ const IGNORED: Receipt = { status: 'ignored' };
 
 const requestedSchema = z.object({ data: z.object({ id: changeIdSchema, change: requestSchema }) });
 const serviceNowSchema = z.object({
-  data: z.object({ number: z.string().regex(SERVICENOW_NUMBER, 'Expected a number such as CHG0031207') }),
+  data: z.object({
+    number: z.string().regex(SERVICENOW_NUMBER, 'Expected a number such as CHG0031207'),
+  }),
 });
 const issueSchema = z.object({ key: z.string().regex(JIRA_KEY, 'Expected a key such as NET-88') });
 
@@ -55,12 +57,16 @@ export const takeJira: Take = async (event, backend) => {
 
 async function nudge(backend: Backend, ticket: string): Promise<Receipt> {
   const { client, taskQueue } = backend;
-  await askTemporal(backend, () => client.workflow.signalWithStart(WORKFLOWS.ticket, ticketNudge(ticket, taskQueue)));
+  await askTemporal(backend, () =>
+    client.workflow.signalWithStart(WORKFLOWS.ticket, ticketNudge(ticket, taskQueue)),
+  );
   return { status: 'accepted', ticket };
 }
 
 function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
-  throw invalidRequest(error.issues.map(({ path, message }) => ({ path: path.join('.'), message })));
+  throw invalidRequest(
+    error.issues.map(({ path, message }) => ({ path: path.join('.'), message })),
+  );
 }

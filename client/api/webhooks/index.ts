@@ -7,20 +7,38 @@ import { ApiError } from '../errors.ts';
 import { errors } from '../routes/shared.ts';
 import type { Backend } from '../temporal.ts';
 import { receiptSchema, takeGeneric, takeJira, takeServiceNow, type Take } from './events.ts';
-import { hasHubSignature, hasStandardSignature, hasToken, type Delivery, type Proof } from './proof.ts';
+import {
+  hasHubSignature,
+  hasStandardSignature,
+  hasToken,
+  type Delivery,
+  type Proof,
+} from './proof.ts';
 
 const MINUTE_MS = 60_000;
 const DEFAULT_PER_MINUTE = 600;
 const UNPROVEN_PER_MINUTE = 120;
 
 const SENDERS = {
-  generic: { summary: 'Submit a change, signed by Standard Webhooks', signed: hasStandardSignature, take: takeGeneric },
-  servicenow: { summary: 'Have a ServiceNow change read again', signed: hasStandardSignature, take: takeServiceNow },
+  generic: {
+    summary: 'Submit a change, signed by Standard Webhooks',
+    signed: hasStandardSignature,
+    take: takeGeneric,
+  },
+  servicenow: {
+    summary: 'Have a ServiceNow change read again',
+    signed: hasStandardSignature,
+    take: takeServiceNow,
+  },
   jira: { summary: 'Have a Jira issue read again', signed: hasHubSignature, take: takeJira },
 } satisfies Record<string, { summary: string; signed: Proof; take: Take }>;
 type Sender = keyof typeof SENDERS;
 
-export async function addWebhooks(app: FastifyInstance, backend: Backend, config: Webhooks = {}): Promise<void> {
+export async function addWebhooks(
+  app: FastifyInstance,
+  backend: Backend,
+  config: Webhooks = {},
+): Promise<void> {
   await app.register(async (scope) => {
     await scope.register(rateLimit, { global: false, timeWindow: MINUTE_MS });
     // A signature covers the bytes, so nothing is parsed until it has been checked.
@@ -36,7 +54,10 @@ function addRoute(app: FastifyInstance, backend: Backend, sender: Sender, config
   const { summary, signed, take } = SENDERS[sender];
   const { secret = [], token = [] }: { secret?: string[]; token?: string[] } = config[sender] ?? {};
   // Counted apart, so that a stranger's flood cannot shut the real sender out.
-  const countProven = app.createRateLimit({ max: config.perMinute ?? DEFAULT_PER_MINUTE, keyGenerator: () => sender });
+  const countProven = app.createRateLimit({
+    max: config.perMinute ?? DEFAULT_PER_MINUTE,
+    keyGenerator: () => sender,
+  });
   const countUnproven = app.createRateLimit({ max: UNPROVEN_PER_MINUTE });
 
   const response = { 200: receiptSchema, 202: receiptSchema, ...errors };
@@ -44,11 +65,15 @@ function addRoute(app: FastifyInstance, backend: Backend, sender: Sender, config
   app.post(`/webhooks/${sender}`, { config: { public: true }, schema }, async (request, reply) => {
     const delivery = deliveryOf(request);
     const isProven =
-      secret.some((each) => signed(delivery, each)) || token.some((each) => hasToken(delivery, each));
+      secret.some((each) => signed(delivery, each)) ||
+      token.some((each) => hasToken(delivery, each));
     const count = await (isProven ? countProven : countUnproven)(request);
     if (!count.isAllowed && count.isExceeded) {
       reply.header('retry-after', count.ttlInSeconds);
-      throw new ApiError('throttled', `There are too many deliveries: send this one again in ${count.ttlInSeconds} s.`);
+      throw new ApiError(
+        'throttled',
+        `There are too many deliveries: send this one again in ${count.ttlInSeconds} s.`,
+      );
     }
     if (!isProven) {
       throw new ApiError(

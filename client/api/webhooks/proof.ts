@@ -24,7 +24,10 @@ export const hasStandardSignature: Proof = ({ headers, body }, secret) => {
 };
 
 export const hasHubSignature: Proof = ({ headers, body }, secret) =>
-  isSame(headers['x-hub-signature'], `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
+  isSame(
+    headers['x-hub-signature'],
+    `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`,
+  );
 
 export const hasToken: Proof = (delivery, token) => isSame(bearerOf(delivery), token);
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Config } from '../../../model/config.ts';
 import { hasUsers } from '../../../model/users.ts';
 import { connect, externalTarget } from '../../../worker/connection.ts';
 import { createLogger } from '../../../worker/log.ts';
@@ -19,7 +20,7 @@ export async function serve({
 }: { port?: number; host?: string } = {}): Promise<number> {
   // The API holds no accounts, so the environment alone can configure it.
   const hasConfig = setting('NETSAGA_CONFIG') !== undefined || existsSync(configFile());
-  const config = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
+  const config: Partial<Config> = hasConfig ? await loadConfig({ withoutAccounts: true }) : {};
   // Before connecting, so that an absent Temporal does not hide the mistake.
   if (host !== undefined) requireUsersBeyondLoopback(host, config);
   const token = givenToken(config);
@@ -41,6 +42,7 @@ export async function serve({
         client,
         taskQueue: target.taskQueue,
         identities: config,
+        webhooks: config.webhooks,
         token,
         logger,
         host,

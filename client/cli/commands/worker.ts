@@ -16,7 +16,7 @@ export async function worker(): Promise<number> {
     const client = await connect(target);
     await prepareNamespace(client).finally(() => client.connection.close());
     const { accounts, policy } = config;
-    lifetime.add(await startWorker({ target, accounts, policy, logger }));
+    lifetime.add(await startWorker({ target, accounts, policy, outside: config, logger }));
     const { address, namespace, taskQueue } = target;
     print([
       `The worker is running on ${address}, namespace ${namespace}, task queue ${taskQueue}.`,

@@ -15,7 +15,9 @@ const commentSchema = z.object({
   body: z.object({
     type: z.literal('doc'),
     version: z.literal(1),
-    content: z.array(z.object({ type: z.enum(['paragraph', 'codeBlock']), content: z.array(textNode) })),
+    content: z.array(
+      z.object({ type: z.enum(['paragraph', 'codeBlock']), content: z.array(textNode) }),
+    ),
   }),
   properties: z.array(z.object({ key: z.string(), value: z.looseObject({}) })).default([]),
 });
@@ -33,7 +35,10 @@ function parse<T>(schema: z.ZodType<T>, { body }: VendorRequest): T {
 }
 
 export function readRoutes(site: Site): Route[] {
-  const get = (path: string, view: (request: VendorRequest, issue: () => Issue) => unknown): Route => ({
+  const get = (
+    path: string,
+    view: (request: VendorRequest, issue: () => Issue) => unknown,
+  ): Route => ({
     method: 'GET',
     path,
     kind: 'read',
@@ -55,7 +60,11 @@ export function readRoutes(site: Site): Route[] {
     get(APPROVALS, ({ query }, issue) => {
       const start = Number(query.get('start'));
       const all = issue().approvals.map(approvalView);
-      return { start, isLastPage: start + PAGE >= all.length, values: all.slice(start, start + PAGE) };
+      return {
+        start,
+        isLastPage: start + PAGE >= all.length,
+        values: all.slice(start, start + PAGE),
+      };
     }),
     get('/rest/api/3/search/jql', ({ query }) => {
       const found = search(site, query.get('jql') ?? '');
@@ -70,7 +79,8 @@ export function readRoutes(site: Site): Route[] {
 
 /** Of JQL it knows only the clauses that netsaga sends. */
 function search(site: Site, jql: string): Issue[] {
-  const [, projects] = /^project in \((.+?)\) AND statusCategory != Done ORDER BY key$/.exec(jql) ?? [];
+  const [, projects] =
+    /^project in \((.+?)\) AND statusCategory != Done ORDER BY key$/.exec(jql) ?? [];
   if (projects === undefined) throw refusal(400, 'The simulator does not understand this JQL.');
   if (!projects.includes(`"${PROJECT}"`)) return [];
   return [...site.issues.values()].filter(({ status }) => !DONE.includes(status));
@@ -101,7 +111,10 @@ export function writeRoutes(site: Site): Route[] {
       const issue = site.created(Object.fromEntries(own), by);
       return [issue, 201, { id: issue.id, key: issue.key }];
     }),
-    write('PUT', ISSUE, (request, issue) => [site.edited(issue(), parse(editSchema, request).fields), 204]),
+    write('PUT', ISSUE, (request, issue) => [
+      site.edited(issue(), parse(editSchema, request).fields),
+      204,
+    ]),
     write('POST', `${ISSUE}/transitions`, (request, issue) => {
       const { transition, fields } = parse(transitionSchema, request);
       return [site.moved(issue(), STATUSES[Number(transition.id)], fields?.resolution?.name), 204];
@@ -109,7 +122,9 @@ export function writeRoutes(site: Site): Route[] {
     write('POST', `${ISSUE}/comment`, (request, issue, by) => {
       const { body, properties } = parse(commentSchema, request);
       if (JSON.stringify(body).length > MAX_COMMENT) throw refusal(400, 'CONTENT_LIMIT_EXCEEDED');
-      const text = body.content.map(({ content }) => content.map((node) => node.text).join('')).join('\n');
+      const text = body.content
+        .map(({ content }) => content.map((node) => node.text).join(''))
+        .join('\n');
       const isInternal = properties.some(
         ({ key, value }) => key === 'sd.public.comment' && value.internal === true,
       );
@@ -117,7 +132,8 @@ export function writeRoutes(site: Site): Route[] {
       return [{ ...issue(), comments: [...issue().comments, comment] }, 201, commentView(comment)];
     }),
     write('POST', `${APPROVALS}/:id`, (request, issue, by) => {
-      const decision = parse(decisionSchema, request).decision === 'approve' ? 'approved' : 'declined';
+      const decision =
+        parse(decisionSchema, request).decision === 'approve' ? 'approved' : 'declined';
       const decided = site.decided(issue(), decision, by);
       return [decided, 200, decided.approvals.map(approvalView).at(-1)];
     }),

@@ -29,7 +29,10 @@ export function commentView({ by, at, body, isInternal }: Issue['comments'][numb
   return { author: userView(by), created: jiraTime(at), body, jsdPublic: !isInternal };
 }
 
-export function approvalView({ decision, by, at }: Issue['approvals'][number], index: number): object {
+export function approvalView(
+  { decision, by, at }: Issue['approvals'][number],
+  index: number,
+): object {
   return {
     id: String(index + 1),
     finalDecision: decision,

@@ -1,4 +1,10 @@
-import { STATES, type ChangeRecord, type Fields, type Instance, type StateName } from './instance.ts';
+import {
+  STATES,
+  type ChangeRecord,
+  type Fields,
+  type Instance,
+  type StateName,
+} from './instance.ts';
 
 const REQUESTER = 'requester';
 

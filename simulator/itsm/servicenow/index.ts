@@ -14,7 +14,11 @@ const fieldsSchema = z.record(z.string(), z.coerce.string());
 const decisionSchema = z.object({ state: z.enum(['approved', 'rejected']) });
 
 const ERRORS: Record<ErrorFault, Reply> = {
-  refused: failure(403, 'Operation Failed', 'ACL Exception Update Failed due to security constraints'),
+  refused: failure(
+    403,
+    'Operation Failed',
+    'ACL Exception Update Failed due to security constraints',
+  ),
   'error-before': failure(500, 'Internal server error'),
   throttled: { ...failure(429, 'Rate limit exceeded'), headers: { 'Retry-After': '1' } },
   // A developer instance that has gone to sleep.
@@ -46,7 +50,9 @@ export function createServiceNow(sender: Sender): Service<ServiceNowControls> {
 }
 
 /** What the business rule in docs/itsm.md sends. It does not retry. */
-function businessRule({ fields: { sys_id, number, sys_mod_count } }: ChangeRecord): Parameters<Sender['send']>[0] {
+function businessRule({
+  fields: { sys_id, number, sys_mod_count },
+}: ChangeRecord): Parameters<Sender['send']>[0] {
   const body = JSON.stringify({ type: 'change.updated', data: { number } });
   const id = `${sys_id}-${sys_mod_count}`;
   const timestamp = String(Math.floor(Date.now() / 1000));
@@ -85,12 +91,20 @@ function readRoutes(instance: Instance): Route[] {
   });
   const all = (): ChangeRecord[] => [...instance.records.values()];
   return [
-    get(CHANGES, ({ query }) => select(all().map((record) => rowOf(record, query)), query)),
+    get(CHANGES, ({ query }) =>
+      select(
+        all().map((record) => rowOf(record, query)),
+        query,
+      ),
+    ),
     get(`${CHANGES}/:id`, ({ params, query }) =>
       narrowed(rowOf(instance.find(params.id ?? ''), query), query),
     ),
     get('/api/now/table/sysapproval_approver', ({ query }) =>
-      select(all().flatMap(({ approvals }) => approvals), query),
+      select(
+        all().flatMap(({ approvals }) => approvals),
+        query,
+      ),
     ),
   ];
 }
@@ -107,7 +121,8 @@ function writeRoutes(instance: Instance, userOf: (request: VendorRequest) => str
     kind: 'write',
     handle(request) {
       const { data } = schema.safeParse(request.body);
-      if (!data) throw refusal(400, 'Exception while reading request', 'The payload is not valid JSON.');
+      if (!data)
+        throw refusal(400, 'Exception while reading request', 'The payload is not valid JSON.');
       const record = outcome(data, userOf(request), request.params.id ?? '');
       const result = narrowed(rowOf(record, request.query), request.query);
       return answer({ result }, method === 'POST' ? 201 : 200, () => {

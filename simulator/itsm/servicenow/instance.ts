@@ -86,7 +86,11 @@ export class Instance {
       this.records.get(idOrNumber) ??
       [...this.records.values()].find(({ fields }) => fields.number === idOrNumber);
     if (record) return record;
-    throw refusal(404, 'No Record found', "Record doesn't exist or ACL restricts the record retrieval");
+    throw refusal(
+      404,
+      'No Record found',
+      "Record doesn't exist or ACL restricts the record retrieval",
+    );
   }
 
   save(record: ChangeRecord): void {
@@ -158,10 +162,16 @@ function checkMove(before: ChangeRecord['fields'], after: ChangeRecord['fields']
     to === 'Closed' && !(CLOSE_CODES.includes(after.close_code) && after.close_notes);
   if (isOpen && !isHeld && !lacksClosure) return;
   const rule = "Business Rule 'Change Model: Check State Transition'";
-  throw refusal(403, 'Operation Failed', `Operation against file 'change_request' was aborted by ${rule}`);
+  throw refusal(
+    403,
+    'Operation Failed',
+    `Operation against file 'change_request' was aborted by ${rule}`,
+  );
 }
 
 function approvalOnEntering(fields: ChangeRecord['fields']): string {
   const entered = { New: 'not requested', Assess: 'requested', Scheduled: 'approved' };
-  return (entered as Partial<Record<StateName, string>>)[stateOf(fields) ?? 'New'] ?? fields.approval;
+  return (
+    (entered as Partial<Record<StateName, string>>)[stateOf(fields) ?? 'New'] ?? fields.approval
+  );
 }

@@ -45,6 +45,8 @@ export function rowOf({ fields, workNotes }: ChangeRecord, query: URLSearchParam
     const value = fields[name];
     return value ? [[name, local(Date.parse(`${value.replace(' ', 'T')}Z`))] as const] : [];
   });
-  const journal = workNotes.map(({ at, by, text }) => `${local(at)} - ${by} (Work notes)\n${text}\n\n`);
+  const journal = workNotes.map(
+    ({ at, by, text }) => `${local(at)} - ${by} (Work notes)\n${text}\n\n`,
+  );
   return { ...fields, ...Object.fromEntries(dates), work_notes: journal.reverse().join('') };
 }

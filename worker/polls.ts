@@ -1,0 +1,20 @@
+import type { Client } from '@temporalio/client';
+import type { Config } from '../model/config.ts';
+import { WORKFLOWS } from '../model/temporal.ts';
+
+/** One workflow polls each ITSM, however many workers ask for it. */
+export async function startPolls(
+  client: Client,
+  taskQueue: string,
+  itsm: Config['itsm'] = {},
+): Promise<void> {
+  for (const [system, { poll }] of Object.entries(itsm)) {
+    if (poll === undefined) continue;
+    await client.workflow.start(WORKFLOWS.ticketPoll, {
+      workflowId: `ticket-poll/${taskQueue}/${system}`,
+      workflowIdConflictPolicy: 'USE_EXISTING',
+      taskQueue,
+      args: [system],
+    });
+  }
+}

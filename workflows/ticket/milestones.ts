@@ -1,0 +1,61 @@
+/** What each of a change's milestones puts in its ticket's outbox. */
+import { headlineOf, sentencesOf, type Milestone } from '../../model/milestone.ts';
+import { isFinal, type FinalState } from '../../model/states.ts';
+import type { CloseCode } from '../../model/ticket.ts';
+import { follow, forget, type Followed, type Memory } from './memory.ts';
+
+const WORST_FIRST: CloseCode[] = ['unsuccessful', 'successful-with-issues', 'successful'];
+
+export function takeMilestone(memory: Memory, milestone: Milestone): void {
+  const { change, serial, at, state, phase, digest } = milestone;
+  const followed = follow(memory, change);
+  if (serial <= followed.serial) return;
+  followed.serial = serial;
+  followed.hadIssues ||= state === 'needs-attention';
+
+  // The same for a milestone that arrives twice, even in two runs of this workflow.
+  const marker = `${change}/${serial}.${Date.parse(at).toString(36)}`;
+  if (isFinal(state)) {
+    memory.outbox.push({ note: { marker, lines: [headlineOf(milestone)], report: { change } } });
+    finish(memory, followed, state, milestone);
+    return;
+  }
+
+  const isNewPlan = digest !== undefined && digest !== followed.plan?.digest;
+  if (isNewPlan) {
+    followed.plan = { digest };
+    const lines = [`Change ${change} is planned, with digest ${digest}.`];
+    memory.outbox.push({ note: { marker: `${marker}.plan`, lines, report: { change, digest } } });
+  }
+  const isInPlanNote =
+    isNewPlan && (state === 'awaiting-approval' || (state === 'running' && !phase));
+  if (!isInPlanNote) memory.outbox.push({ note: { marker, lines: sentencesOf(milestone) } });
+
+  // Preparing may take weeks, and touches no traffic.
+  if (phase !== undefined && phase !== 'prepare' && !followed.isImplementing) {
+    followed.isImplementing = true;
+    memory.outbox.push({ move: { to: 'implement', at } });
+  }
+}
+
+/** The ticket moves on only with the last of its changes. */
+export function finish(
+  memory: Memory,
+  followed: Followed,
+  state: FinalState,
+  { at, details }: Pick<Milestone, 'at' | 'details'>,
+): void {
+  forget(memory, followed.id);
+  const codes = [memory.code, codeOf(state, followed)];
+  memory.code = WORST_FIRST.find((code) => codes.includes(code));
+  if (memory.changes.length > 0 || !memory.code) return;
+  const summary = [headlineOf({ change: followed.id, state }), ...details].join(' ');
+  memory.outbox.push({ move: { to: 'end', at, code: memory.code, summary } });
+  memory.code = undefined;
+}
+
+/** A change that never began leaves its ticket where it is. */
+function codeOf(state: FinalState, { hadIssues }: Followed): CloseCode | undefined {
+  if (state === 'completed') return hadIssues ? 'successful-with-issues' : 'successful';
+  return state === 'rolled-back' || state === 'abandoned' ? 'unsuccessful' : undefined;
+}

@@ -1,0 +1,227 @@
+/** What a ticket, as it now stands, means for one of its changes. */
+import type { Command } from '../../model/command.ts';
+import type { Phase } from '../../model/phase.ts';
+import type { Span, Standing, Ticket } from '../../model/ticket.ts';
+import type { Followed } from './memory.ts';
+
+/** Something to say on the ticket, once for as long as it holds. */
+export interface Remark {
+  key: string;
+  lines: string[];
+}
+
+export interface Order {
+  command: Command;
+  /** What is remembered once the change has taken it. */
+  then: Partial<Followed>;
+  /** What the ticket is told if it does. */
+  done?: string;
+  /** What the ticket is told if it does not, ahead of the change's own reason. */
+  refused?: Remark;
+}
+
+export interface Steering {
+  orders: Order[];
+  remarks: Remark[];
+  /** What is remembered whatever comes of the orders. */
+  seen: Partial<Followed>;
+}
+
+export function remark(key: string, ...lines: string[]): Remark {
+  return { key, lines };
+}
+
+export function isApproved({ stage }: Ticket): boolean {
+  return stage === 'scheduled' || stage === 'implement';
+}
+
+export function datesKey({ dates }: Ticket): string | undefined {
+  return dates && `${dates.span.opensAt}-${dates.span.closesAt}`;
+}
+
+export function brokenFile({ file }: Ticket): Remark[] {
+  if (!file || file.request) return [];
+  const lead =
+    'netsaga cannot read the change file. Correct it, and it is read again. Lines count from the top of the file.';
+  return [remark(`file ${file.fingerprint}`, lead, ...file.problems)];
+}
+
+export function steer(ticket: Ticket, followed: Followed, standing: Standing): Steering {
+  const steering: Steering = { orders: [], remarks: [], seen: {} };
+  const context = { ticket, followed, standing, steering };
+  if (isCalledOff(ticket, standing)) {
+    callOff(context);
+    return steering;
+  }
+  // The dates come before a release, or the change would go on in its old window.
+  if (!takeEdit(context)) {
+    takeDates(context);
+    takeApprovals(context);
+  }
+  takeHold(context);
+  return steering;
+}
+
+interface Context {
+  ticket: Ticket;
+  followed: Followed;
+  standing: Standing;
+  steering: Steering;
+}
+
+function signed(
+  { system, key, status }: Ticket,
+  what = `is ${status}`,
+): { by: string; reason: string } {
+  return { by: system, reason: `Ticket ${key} ${what}` };
+}
+
+function isCalledOff({ stage }: Ticket, { hasWritten }: Standing): boolean {
+  return stage === 'cancelled' || stage === 'rejected' || (stage === 'closed' && !hasWritten);
+}
+
+/** Only once: if the change stops and asks instead, what comes next is a person's to say. */
+function callOff({ ticket, followed, standing, steering }: Context): void {
+  if (followed.isCancelled || standing.state === 'rolling-back') return;
+  const type =
+    ticket.stage === 'rejected' && standing.state === 'awaiting-approval' ? 'reject' : 'cancel';
+  steering.orders.push({
+    command: { type, ...signed(ticket) },
+    then: { isCancelled: true },
+    refused: remark(
+      'cancel',
+      `The ticket is ${ticket.status}, but change ${followed.id} was not cancelled.`,
+    ),
+  });
+}
+
+function isEdited({ file }: Ticket, { fingerprint }: Followed): boolean {
+  return fingerprint !== undefined && fingerprint !== file?.fingerprint;
+}
+
+/** Whether the change's plan is no longer what the ticket asks for, and could yet be. */
+function takeEdit({ ticket, followed, standing, steering }: Context): boolean {
+  if (!isEdited(ticket, followed)) return false;
+  const { file } = ticket;
+  if (standing.hasWritten) {
+    const words = `The change file was edited, but change ${followed.id} has already written to the network, so it keeps to its approved plan.`;
+    steering.remarks.push(remark(`edit ${file?.fingerprint ?? ''}`, words));
+    return false;
+  }
+  if (file?.request) {
+    steering.orders.push({
+      command: { type: 'amend', request: file.request, ...signed(ticket, 'was edited') },
+      then: { fingerprint: file.fingerprint, dates: datesKey(ticket) },
+    });
+  } else {
+    const gone = remark(
+      'no file',
+      `The change file is gone, so change ${followed.id} waits. Put it back, or cancel the ticket.`,
+    );
+    steering.remarks.push(...(file ? brokenFile(ticket) : [gone]));
+  }
+  return true;
+}
+
+function isInside(window: Span | undefined, { opensAt, closesAt }: Span): boolean {
+  return window !== undefined && window.opensAt >= opensAt && window.closesAt <= closesAt;
+}
+
+/** A window of the change's own stays while it lies inside the planned dates, and those stay. */
+function takeDates({ ticket, followed, standing, steering }: Context): void {
+  const { dates, datesProblem } = ticket;
+  if (datesProblem) steering.remarks.push(remark(datesProblem, datesProblem));
+  const key = datesKey(ticket);
+  if (!dates || key === followed.dates || !standing.takes.includes('reschedule')) return;
+  if (followed.dates === undefined && isInside(standing.window, dates.span)) {
+    steering.seen.dates = key;
+    return;
+  }
+  steering.orders.push({
+    command: { type: 'reschedule', ...dates, ...signed(ticket, 'has these planned dates') },
+    then: { dates: key },
+    done: `The window of change ${followed.id} is now ${dates.window.start} to ${dates.window.end}.`,
+    refused: remark(
+      `dates ${key ?? ''}`,
+      `Change ${followed.id} could not take the planned dates as its window.`,
+    ),
+  });
+}
+
+/** No ITSM's approval names a plan, so one counts only if the plan was there to be read. */
+function takeApprovals({ ticket, followed, standing, steering }: Context): void {
+  const { approvals } = ticket;
+  const { id, plan, spent } = followed;
+  const postedAt = plan?.postedAt;
+  if (!approvals || !isApproved(ticket) || standing.state !== 'awaiting-approval') return;
+  if (!plan || postedAt === undefined || plan.digest !== standing.digest) return;
+
+  const { digest } = plan;
+  const fresh = approvals.filter((each) => each.at > postedAt && !spent.includes(each.id));
+  steering.seen.spent = [...new Set([...spent, ...approvals.map((each) => each.id)])];
+  for (const by of new Set(fresh.map((each) => each.by))) {
+    steering.orders.push({
+      command: {
+        type: 'approve',
+        digest,
+        fourEyes: true,
+        by,
+        reason: `In ${ticket.system}, on ${ticket.key}`,
+      },
+      then: {},
+      done: `The approval by ${by} counts for plan ${digest} of change ${id}.`,
+      refused: remark(`approval ${by}`, `The approval by ${by} does not count.`),
+    });
+  }
+  if (fresh.length > 0) return;
+  const cameFirst = approvals.length > 0 && approvals.every(({ at }) => at <= postedAt);
+  steering.remarks.push(
+    remark(
+      `approval ${digest}`,
+      cameFirst
+        ? `The ticket was approved before plan ${digest} was posted, so that approval is not of this plan.`
+        : `Plan ${digest} still needs approval, and the ticket has no more that count.`,
+      `Approve it in netsaga: netsaga approve ${id} --digest ${digest}`,
+    ),
+  );
+}
+
+/** A pause that a person made in netsaga is theirs to end. */
+function takeHold({ ticket, followed, standing, steering }: Context): void {
+  if (ticket.stage === 'held') {
+    if (!standing.takes.includes('pause')) return;
+    steering.orders.push({
+      command: { type: 'pause', ...signed(ticket) },
+      then: { isPaused: true },
+    });
+  } else if (followed.isPaused) {
+    steering.seen.isPaused = false;
+    steering.orders.push({
+      command: { type: 'resume', ...signed(ticket, 'is no longer on hold') },
+      then: {},
+    });
+  }
+}
+
+/** Why the phase may not begin, if it may not. */
+export function objectionTo(
+  phase: Phase,
+  ticket: Ticket | null,
+  followed: Followed,
+  standing: Standing,
+): string | undefined {
+  if (!ticket) return 'It does not exist, or netsaga may not read it.';
+  // Cleanup may come weeks after the window, when the ticket has moved on and cannot come back.
+  const isBehindUs =
+    phase === 'cleanup' && (ticket.stage === 'review' || ticket.stage === 'closed');
+  if (!isApproved(ticket) && !isBehindUs)
+    return `It is ${ticket.status}, and not approved for implementation.`;
+  if (!standing.hasWritten && isEdited(ticket, followed))
+    return 'Its change file is no longer the one that was planned.';
+  if (phase === 'cleanup') return undefined;
+  const isOutside =
+    phase === 'cutover' && ticket.dates && !isInside(standing.window, ticket.dates.span);
+  return isOutside
+    ? "The change's window is not within its planned dates: move those, or reschedule the change."
+    : ticket.datesProblem;
+}

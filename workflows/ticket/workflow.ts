@@ -1,0 +1,240 @@
+/**
+ * One workflow a ticket. Every webhook, poll and milestone is a nudge to read the ticket again, so
+ * their number and order do not matter. Writing back runs alongside, and holds up nothing.
+ */
+import {
+  condition,
+  continueAsNew,
+  defineSignal,
+  getExternalWorkflowHandle,
+  log,
+  proxyActivities,
+  setHandler,
+  uuid4,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Activities } from '../../activities/index.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import { isFinal } from '../../model/states.ts';
+import { workflowIdOf } from '../../model/temporal.ts';
+import { NUDGE_SIGNAL, rankOf, TICKET_ANSWERED_SIGNAL } from '../../model/ticket.ts';
+import type { Move, Note, Nudge, Standing, Ticket } from '../../model/ticket.ts';
+import { outside } from '../outside.ts';
+import { blankMemory, follow, forget, type Followed, type Memory } from './memory.ts';
+import { finish, takeMilestone } from './milestones.ts';
+import { askedBy, changeIdFor, isForgettable, noteStage, wantsChange } from './rounds.ts';
+import { brokenFile, datesKey, objectionTo, remark, steer, type Remark } from './steering.ts';
+
+const MAX_HISTORY_EVENTS = 2000;
+const DAY_MS = 86_400_000;
+
+const changes = proxyActivities<Activities>({
+  startToCloseTimeout: '30 seconds',
+  retry: { initialInterval: '200 ms', maximumInterval: '10 seconds' },
+});
+
+export async function ticket(input: string | Memory): Promise<void> {
+  const clerk = new Clerk(typeof input === 'string' ? blankMemory(input) : input);
+  clerk.listen();
+  await Promise.race([clerk.read(), clerk.write()]);
+}
+
+class Clerk {
+  private isNudged = true;
+  /** A reading from before one of our own moves would look like someone moving the ticket back. */
+  private moves = 0;
+
+  constructor(private readonly memory: Memory) {}
+
+  listen(): void {
+    setHandler(defineSignal<[Nudge]>(NUDGE_SIGNAL), ({ milestone, question }) => {
+      if (milestone) takeMilestone(this.memory, milestone);
+      if (question)
+        Object.assign(follow(this.memory, question.change), { question, objection: undefined });
+      this.isNudged = true;
+    });
+  }
+
+  async read(): Promise<void> {
+    const { memory } = this;
+    const isNudged = (): boolean => this.isNudged;
+    for (;;) {
+      this.isNudged = false;
+      const seen = await this.look();
+      const isDone = (): boolean => !isNudged() && isForgettable(memory, seen);
+      // A webhook can be lost, so silence proves nothing.
+      const recheckMs = (memory.changes.length > 0 ? seen?.recheckMs : undefined) ?? DAY_MS;
+      await condition(() => isNudged() || isDone(), recheckMs);
+      if (isDone()) return;
+
+      const { continueAsNewSuggested, historyLength } = workflowInfo();
+      if (continueAsNewSuggested || historyLength > MAX_HISTORY_EVENTS) {
+        const outbox = memory.outbox.map((write, index) => ({ ...write, isResumed: index === 0 }));
+        await continueAsNew<typeof ticket>({ ...memory, outbox });
+      }
+    }
+  }
+
+  async write(): Promise<never> {
+    const { outbox } = this.memory;
+    for (;;) {
+      await condition(() => outbox.length > 0);
+      const [write] = outbox;
+      if (!write) continue;
+      if ('note' in write) await this.post(write.note, write.isResumed);
+      else await this.move(write.move, write.isResumed);
+      outbox.shift();
+    }
+  }
+
+  private async look(): Promise<Ticket | null> {
+    const { memory, moves } = this;
+    // Only a question that came before the reading may be answered from it.
+    const asked = memory.changes.map((followed) => ({ followed, question: followed.question }));
+    const seen = await outside.readTicket(memory.key);
+
+    const remarks: Remark[] = [];
+    let isOpen = false;
+    for (const { followed, question } of asked) {
+      let standing = await this.standingOf(followed);
+      isOpen ||= standing !== undefined;
+      if (standing && seen) standing = await this.command(seen, followed, standing, remarks);
+      if (!standing || !question || question !== followed.question) continue;
+      await this.answer(
+        followed,
+        question.serial,
+        objectionTo(question.phase, seen, followed, standing),
+      );
+    }
+    if (!seen) return seen;
+
+    if (moves === this.moves) {
+      noteStage(memory, seen.stage, { isOpen });
+      if (wantsChange(memory, seen)) {
+        remarks.push(...brokenFile(seen));
+        if (seen.file?.request) await this.start(seen, seen.file.request);
+      }
+    }
+    if (memory.heldMove && seen.stage !== 'held') {
+      memory.outbox.push({ move: memory.heldMove });
+      memory.heldMove = undefined;
+    }
+    for (const { key, lines } of remarks) if (!memory.remarks.includes(key)) this.say(...lines);
+    memory.remarks = remarks.map(({ key }) => key);
+    return seen;
+  }
+
+  /** Undefined once the change has ended, or is no longer this ticket's. */
+  private async standingOf(followed: Followed): Promise<Standing | undefined> {
+    const { memory } = this;
+    const { id } = followed;
+    const standing = await changes.standingOf(id);
+    if (!memory.changes.includes(followed)) return undefined;
+    if (!standing || standing.isClosed) {
+      // Had it ended by itself, its last milestone would have come first.
+      const details = [
+        `Change ${id} ended without saying how. See what it left with: netsaga show ${id}`,
+      ];
+      this.say(...details);
+      const state = standing && isFinal(standing.state) ? standing.state : 'abandoned';
+      finish(memory, followed, state, { at: new Date().toISOString(), details });
+      return undefined;
+    }
+    if (standing.ticket === memory.key) return isFinal(standing.state) ? undefined : standing;
+    this.say(`Change ${id} was amended, and no longer names this ticket.`);
+    forget(memory, id);
+    return undefined;
+  }
+
+  /** Answers where the change then stands. */
+  private async command(
+    seen: Ticket,
+    followed: Followed,
+    before: Standing,
+    remarks: Remark[],
+  ): Promise<Standing | undefined> {
+    const steering = steer(seen, followed, before);
+    const add = ({ key, lines }: Remark, ...more: string[]): void => {
+      remarks.push(remark(`${followed.id} ${key}`, ...lines, ...more));
+    };
+    Object.assign(followed, steering.seen);
+    for (const each of steering.remarks) add(each);
+
+    let isTakenIn = true;
+    for (const { command, then, done, refused } of steering.orders) {
+      const refusal = await changes.commandChange(followed.id, command);
+      if (refusal === null) {
+        Object.assign(followed, then);
+        if (done) this.say(done);
+      } else {
+        if (refused) add(refused, refusal);
+        isTakenIn = false;
+      }
+      // The ticket may have to say that the change needs more.
+      if (command.type === 'approve') this.isNudged = true;
+    }
+    // An edit that came too late for a change that was just ending asks for another.
+    if (isTakenIn) this.memory.round = { furthest: 0, ...this.memory.round, asked: askedBy(seen) };
+    return steering.orders.length > 0 ? this.standingOf(followed) : before;
+  }
+
+  private async answer(
+    followed: Followed,
+    serial: number,
+    objection: string | undefined,
+  ): Promise<void> {
+    if (objection === undefined) followed.question = undefined;
+    else if (objection === followed.objection) return;
+    followed.objection = objection;
+    await getExternalWorkflowHandle(workflowIdOf(followed.id))
+      .signal(TICKET_ANSWERED_SIGNAL, { serial, objection })
+      .catch(() => {
+        log.info('A change ended before its ticket could answer', { change: followed.id });
+      });
+  }
+
+  /** The id is settled before the start, so starting twice is starting once. */
+  private async start(seen: Ticket, request: ChangeRequest): Promise<void> {
+    const { memory } = this;
+    for (let attempt = 1; ; attempt += 1) {
+      const id = changeIdFor(memory.key, attempt);
+      const standing = await changes.standingOf(id);
+      if (standing && (isFinal(standing.state) || standing.ticket !== memory.key)) continue;
+
+      // One that is still open was started by a run of this workflow that was terminated.
+      const followed = follow(memory, id);
+      memory.round = { asked: askedBy(seen), furthest: rankOf(seen.stage) };
+      if (standing) return;
+      Object.assign(followed, { fingerprint: seen.file?.fingerprint, dates: datesKey(seen) });
+      await changes.startChange({ id, request, submittedBy: seen.requester });
+      return;
+    }
+  }
+
+  private say(...lines: string[]): void {
+    this.memory.outbox.push({ note: { marker: uuid4().slice(0, 13), lines } });
+  }
+
+  private async post(note: Note, isResumed?: boolean): Promise<void> {
+    const at = await outside.postNote(this.memory.key, note, isResumed);
+    const { plan } = this.memory.changes.find(({ id }) => id === note.report?.change) ?? {};
+    if (at === null || !plan || plan.digest !== note.report?.digest) return;
+    plan.postedAt = at;
+    this.isNudged = true;
+  }
+
+  private async move(move: Move, isResumed?: boolean): Promise<void> {
+    const { memory } = this;
+    const moved = await outside.moveTicket(memory.key, move, isResumed);
+    if ('refused' in moved) {
+      const where =
+        move.to === 'end' ? `on, with the outcome "${move.code}"` : 'into implementation';
+      this.say(`netsaga could not move this ticket ${where}, so someone has to.`, moved.refused);
+    } else {
+      memory.heldMove = moved.stage === 'held' ? move : undefined;
+      noteStage(memory, moved.stage, { isOpen: true });
+    }
+    this.moves += 1;
+    this.isNudged = true;
+  }
+}
