@@ -2,20 +2,21 @@ import type { Change } from '../../model/change.ts';
 import { oneLine } from '../../model/format.ts';
 import { outlineOf, reportOf } from '../../model/report/index.ts';
 import { toPlainText } from '../../model/report/text.ts';
+import { isFinal } from '../../model/states.ts';
 import type { Note } from '../../model/ticket.ts';
 import { findChange } from './changes.ts';
 import type { Itsm } from './itsm.ts';
 
 /**
  * A note's text. Reports are fetched only now, which keeps them out of every history. Undefined if
- * the note was to show a plan that has since been replaced.
+ * the note was to show a plan that has since been replaced, or has had its day.
  */
 export async function textOf({ lines, report }: Note, itsm: Itsm): Promise<string | undefined> {
   const lead = lines.map(oneLine).join('\n');
   const change = report && (await findChange(report.change))?.change;
   if (!change) return report?.digest === undefined ? lead : undefined;
   const { digest } = report;
-  if (digest !== undefined && digest !== change.plan?.digest) return undefined;
+  if (digest !== undefined && (digest !== change.plan?.digest || isFinal(change.state))) return undefined;
   const advice =
     digest !== undefined && change.state === 'awaiting-approval'
       ? howToApprove(change, digest, itsm)

@@ -26,6 +26,7 @@ import { askedBy, changeIdFor, isForgettable, noteStage, wantsChange } from './r
 import { brokenFile, datesKey, objectionTo, remark, steer, type Remark } from './steering.ts';
 
 const MAX_HISTORY_EVENTS = 2000;
+const MISSING_RECHECK_MS = 300_000;
 const DAY_MS = 86_400_000;
 
 const changes = proxyActivities<Activities>({
@@ -63,7 +64,7 @@ class Clerk {
       const seen = await this.look();
       const isDone = (): boolean => !isNudged() && isForgettable(memory, seen);
       // A webhook can be lost, so silence proves nothing.
-      const recheckMs = (memory.changes.length > 0 ? seen?.recheckMs : undefined) ?? DAY_MS;
+      const recheckMs = memory.changes.length > 0 ? (seen?.recheckMs ?? MISSING_RECHECK_MS) : DAY_MS;
       await condition(() => isNudged() || isDone(), recheckMs);
       if (isDone()) return;
 
@@ -131,6 +132,9 @@ class Clerk {
     const standing = await changes.standingOf(id);
     if (!memory.changes.includes(followed)) return undefined;
     if (!standing || standing.isClosed) {
+      forget(memory, id);
+      // All that was heard of it is a question that its end has overtaken.
+      if (followed.serial === 0 && followed.fingerprint === undefined) return undefined;
       // Had it ended by itself, its last milestone would have come first.
       const details = [
         `Change ${id} ended without saying how. See what it left with: netsaga show ${id}`,
