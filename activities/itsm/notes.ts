@@ -16,7 +16,8 @@ export async function textOf({ lines, report }: Note, itsm: Itsm): Promise<strin
   const change = report && (await findChange(report.change))?.change;
   if (!change) return report?.digest === undefined ? lead : undefined;
   const { digest } = report;
-  if (digest !== undefined && (digest !== change.plan?.digest || isFinal(change.state))) return undefined;
+  if (digest !== undefined && (digest !== change.plan?.digest || isFinal(change.state)))
+    return undefined;
   const advice =
     digest !== undefined && change.state === 'awaiting-approval'
       ? howToApprove(change, digest, itsm)

@@ -47,7 +47,8 @@ const common = {
 };
 export type ItsmSettings = z.infer<z.ZodObject<typeof common>>;
 
-const states = (...values: string[]): z.ZodDefault<z.ZodType<string[]>> => oneOrMore(text()).default(values);
+const states = (...values: string[]): z.ZodDefault<z.ZodType<string[]>> =>
+  oneOrMore(text()).default(values);
 
 const serviceNowSchema = z
   .strictObject({

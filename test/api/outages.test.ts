@@ -63,9 +63,18 @@ test('says so when Temporal is down', async () => {
     const client = await connect({ address, namespace: 'default' });
     lifetime.add(client.connection);
     const token = 'a-token';
+    const webhooks = { jira: { token: [token] } };
     const logger = createLogger('silent');
     const { url } = lifetime.add(
-      await startApi({ client, taskQueue: 'any', token, logger, port: 0, patienceMs: 500 }),
+      await startApi({
+        client,
+        taskQueue: 'any',
+        token,
+        logger,
+        webhooks,
+        port: 0,
+        patienceMs: 500,
+      }),
     );
     await site.killTemporal();
 
@@ -76,6 +85,7 @@ test('says so when Temporal is down', async () => {
       call(api, 'POST /v1/changes/a/cancel'),
       call(api, 'POST /v1/plans', { request: upgrade() }),
       call(api, 'POST /v1/changes', { request: upgrade() }),
+      call(api, 'POST /webhooks/jira', { key: 'NET-1' }),
     ]);
     expect(replies).toMatchObject(replies.map(() => unavailable('Temporal is not answering')));
   } finally {

@@ -30,7 +30,7 @@ test.each([undefined, 'wrong', `${token}x`, token.slice(0, -1)])(
   'refuses the token %p on every route',
   async (wrong) => {
     const lines = Object.entries(openApi.paths)
-      .filter(([path]) => path !== '/healthz')
+      .filter(([path]) => path !== '/healthz' && !path.startsWith('/webhooks/'))
       .flatMap(([path, methods]) =>
         Object.keys(methods).map(
           (method) => `${method.toUpperCase()} ${path.replace('{id}', 'a')}`,

@@ -81,6 +81,8 @@ export class Toy {
   rules: Rules = { approvers: 1, because: [], freezes: [], checkBeforeWindowMs: 600_000 };
   audience: Plan['audience'];
   readonly milestones: Milestone[] = [];
+  /** No milestone can be handed on. */
+  isCutOff = false;
   private freeze?: Freeze;
   private behind: string[] = [];
   mishapFor: (fact: string, value: string) => Mishap | undefined = () => undefined;
@@ -142,7 +144,11 @@ export class Toy {
     for (let turns = 0; turns < 20_000; turns += 1) {
       if (until()) return this;
       const tasks = [...tasksOf(this.state).values()].map((describe) => describe());
-      const due = tasks.filter((task) => task.type !== 'watch' || this.hasNews(task.watch));
+      const due = tasks.filter((task) =>
+        task.type === 'watch'
+          ? this.hasNews(task.watch)
+          : !(this.isCutOff && task.type === 'dispatch'),
+      );
       const task = due[this.choose(due.length)];
       if (task) {
         this.beforeTask(task);

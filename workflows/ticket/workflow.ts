@@ -64,7 +64,8 @@ class Clerk {
       const seen = await this.look();
       const isDone = (): boolean => !isNudged() && isForgettable(memory, seen);
       // A webhook can be lost, so silence proves nothing.
-      const recheckMs = memory.changes.length > 0 ? (seen?.recheckMs ?? MISSING_RECHECK_MS) : DAY_MS;
+      const recheckMs =
+        memory.changes.length > 0 ? (seen?.recheckMs ?? MISSING_RECHECK_MS) : DAY_MS;
       await condition(() => isNudged() || isDone(), recheckMs);
       if (isDone()) return;
 

@@ -49,6 +49,7 @@ async function setStage(lifetime: Lifetime, stopping: AbortSignal): Promise<Stag
       print([dim(sentence)]);
     },
   });
+  simulator.sendWebhooksTo(url);
   const signal = AbortSignal.any([stopping, outputClosed]);
   return { netsaga: new Netsaga({ url, token }), simulator, signal };
 }

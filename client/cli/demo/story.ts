@@ -1,5 +1,6 @@
 import type { Simulator } from '../../../simulator/index.ts';
-import type { ChangeInput, FinalState } from '../../sdk/index.ts';
+import type { Change, ChangeInput, FinalState } from '../../sdk/index.ts';
+import type { Stage } from './tell.ts';
 
 /** Something that should be true of the simulated vendor afterwards. */
 export interface Finding {
@@ -16,6 +17,8 @@ export interface Story {
   /** Whether the whole plan is printed. */
   showPlan: boolean;
   ending: FinalState;
+  /** Carries the change out in some other way than by the CLI. */
+  play?(stage: Stage): Promise<Change>;
   /** Sets the scene, and answers the way to judge it afterwards, by the vendor's own state. */
   stage(simulator: Simulator): () => Finding[];
 }

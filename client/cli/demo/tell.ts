@@ -17,7 +17,7 @@ export async function tell(story: Story, place: string, stage: Stage): Promise<b
   const judge = story.stage(stage.simulator);
   print(['', [cyan(`${place}  `), bold(story.heading)], '', ...story.introduction]);
 
-  const { state } = await carryOut(story, stage);
+  const { state } = await (story.play?.(stage) ?? carryOut(story, stage));
   await stage.simulator.idle();
   const findings = judge();
   if (state !== story.ending) {

@@ -1,0 +1,119 @@
+import { describe, expect, it } from '@jest/globals';
+import { tasksOf } from '../../workflows/engine/tasks.ts';
+import { cancel, failing, move, order, reschedule, window, writes } from './steps.ts';
+import { Toy, type ToyStep } from './toy.ts';
+
+function ticketed(steps: ToyStep[], settings: object = {}) {
+  const toy = new Toy(steps, settings);
+  toy.audience = { ticket: 'T-1' };
+  return toy;
+}
+
+const questionOf = (toy: Toy) => toy.state.outward?.check?.question;
+function answer(toy: Toy, objection?: string, serial = questionOf(toy)!.serial) {
+  toy.tell({ type: 'ticket-answered', serial, objection });
+  return toy.run();
+}
+const heard = (toy: Toy) => toy.milestones.map(({ state, phase }) => phase ?? state);
+
+describe('a change with a ticket', () => {
+  it('asks before each phase, and reports milestones and no steps', () => {
+    const toy = ticketed([order, move('a'), move('b'), cancel])
+      .approve()
+      .run();
+    expect([questionOf(toy)?.phase, writes(toy)]).toEqual(['prepare', []]);
+    expect([questionOf(answer(toy))?.phase, writes(toy)]).toEqual(['cutover', ['order']]);
+    answer(toy).command({ type: 'confirm' }).run();
+    expect([questionOf(toy)?.phase, writes(toy)]).toEqual(['cleanup', ['order', 'a', 'b']]);
+    expect(heard(answer(toy))).toEqual([
+      'awaiting-approval',
+      'prepare',
+      'cutover',
+      'awaiting-confirmation',
+      'cleanup',
+      'completed',
+    ]);
+    expect(toy.state.stage).toBe('ended');
+  });
+
+  it('waits out an objection, and says what it is', () => {
+    const toy = answer(
+      ticketed([move('a')])
+        .approve()
+        .run(),
+      'It is on hold.',
+    );
+    expect([toy.view.waiting, writes(toy)]).toEqual([
+      'The cutover phase waits for ticket T-1. It is on hold.',
+      [],
+    ]);
+    expect(answer(toy).view.state).toBe('completed');
+  });
+
+  it.each([
+    ['a pause', (toy: Toy) => toy.command({ type: 'pause' }).command({ type: 'resume' })],
+    ['a new window', (toy: Toy) => toy.command(reschedule('00:00', '02:00'))],
+  ])('takes no answer from before %s', (_what, interrupt) => {
+    const toy = ticketed([move('a')])
+      .approve()
+      .run();
+    const { serial } = questionOf(toy)!;
+    expect(writes(answer(interrupt(toy), undefined, serial))).toEqual([]);
+    expect(writes(answer(toy))).toEqual(['a']);
+  });
+
+  it('misses its window, and does not fail, if no answer comes', () => {
+    const toy = ticketed([move('a')], { window: window('00:00', '01:00') })
+      .approve()
+      .run();
+    expect([toy.view.state, writes(toy)]).toEqual(['awaiting-reschedule', []]);
+  });
+
+  it('asks nothing in mid-cutover', () => {
+    const toy = ticketed([move('a'), move('b')], { onFailure: 'hold' });
+    toy.mishapFor = failing('b');
+    expect(answer(toy.approve().run()).view.state).toBe('needs-attention');
+    toy.mishapFor = () => undefined;
+    expect(toy.command({ type: 'resolve', resolution: 'retry' }).run().view.state).toBe(
+      'completed',
+    );
+  });
+
+  it('rolls back while its milestones cannot be handed on, and ends only once they have been', () => {
+    const toy = ticketed([move('a'), move('b')])
+      .approve()
+      .run();
+    toy.mishapFor = failing('b');
+    toy.isCutOff = true;
+    answer(toy);
+    expect([toy.view.state, toy.valueOf('a'), toy.state.stage]).toEqual([
+      'rolled-back',
+      'before',
+      'ending',
+    ]);
+    toy.isCutOff = false;
+    expect(heard(toy.run())).toEqual([
+      'awaiting-approval',
+      'cutover',
+      'rolling-back',
+      'rolled-back',
+    ]);
+    expect([toy.state.stage, toy.milestones.at(-1)?.details]).toEqual([
+      'ended',
+      [expect.stringContaining('"b" failed')],
+    ]);
+  });
+
+  it('reports the plan of a standard change before its ticket lets it start', () => {
+    const toy = ticketed([move('a')]);
+    toy.rules = { ...toy.rules, approvers: 0 };
+    expect(toy.run().milestones).toMatchObject([
+      { state: 'running', digest: toy.state.plan?.digest },
+    ]);
+  });
+});
+
+it('a change that nobody follows hands nothing on', () => {
+  const toy = new Toy([move('a')]).approve().run();
+  expect([toy.view.state, toy.milestones, tasksOf(toy.state).size]).toEqual(['completed', [], 0]);
+});

@@ -1,0 +1,106 @@
+import { describe, expect, it } from '@jest/globals';
+import { datesOf, fileOf } from '../../activities/itsm/change-file.ts';
+import type { TicketRecord } from '../../activities/itsm/itsm.ts';
+
+const LINES = ['operations:', '  - kind: megaport.move-vxc', '    vxc: a&b', '    to: core'];
+const YAML = LINES.join('\n');
+const ESCAPED = LINES.map((line) => line.replace('&', '&amp;').replaceAll('  ', '&nbsp; '));
+const REQUEST = {
+  title: 'Move it',
+  ticket: 'CHG1',
+  operations: [{ kind: 'megaport.move-vxc', vxc: 'a&b', to: 'core' }],
+};
+
+function ticket(description: unknown, rest: Partial<TicketRecord> = {}): TicketRecord {
+  const names = { id: '1', key: 'CHG1', title: ' Move\tit ', requester: 'requester' };
+  return { ...names, stage: 'assess', status: 'Assess', description, field: undefined, ...rest };
+}
+
+const text = (words: string) => ({ type: 'text', text: words });
+const doc = (...content: object[]) => ({ type: 'doc', version: 1, content });
+const paragraph = (...content: object[]) => ({ type: 'paragraph', content });
+
+describe('a change file', () => {
+  it.each<[string, unknown]>([
+    ['nothing else', YAML],
+    ['a Markdown fence', `Why: capacity.\n\`\`\`yaml\n${YAML}\n\`\`\`\nThanks`],
+    ['a fence that is never closed', `\`\`\`\n${YAML}`],
+    [
+      'CRLF and non-breaking spaces',
+      `\`\`\`\r\n${LINES.join('\r\n').replaceAll(' ', '\u00a0')}\u200b\r\n\`\`\``,
+    ],
+    ['wiki markup', `h2. Plan\n{code:language=yaml|title=x}${YAML}{code}`],
+    ['noformat, after another block', `{code}show bgp{code}\n{noformat}\n${YAML}\n{noformat}`],
+    ["ServiceNow's code tags", `[code]<pre>${ESCAPED.join('\n')}</pre>[/code]`],
+    [
+      'HTML',
+      `<p>Run <code>this</code>:</p>\n<pre class="language-yaml"><code>${ESCAPED.join('<br/>')}</code></pre>`,
+    ],
+    [
+      'a fence typed into an HTML editor',
+      ['```', ...ESCAPED, '```'].map((line) => `<p>${line}</p>`).join('\r\n'),
+    ],
+    [
+      'an ADF code block',
+      doc(paragraph(text('Why')), {
+        type: 'panel',
+        content: [{ type: 'codeBlock', content: [text(YAML)] }],
+      }),
+    ],
+    [
+      'ADF paragraphs',
+      doc(paragraph(...LINES.flatMap((line) => [text(line), { type: 'hardBreak' }]))),
+    ],
+    ['JSON', `{code}${JSON.stringify({ operations: REQUEST.operations })}{code}`],
+  ])('is read from %s, with one fingerprint', (_form, description) => {
+    const { fingerprint } = fileOf(ticket(YAML))!;
+    expect(fileOf(ticket(description))).toEqual({ fingerprint, request: REQUEST, problems: [] });
+  });
+
+  it.each<unknown>([
+    null,
+    '',
+    'Reboot the switch.\noperations: call the NOC first',
+    '```\napiVersion: v1\nkind: Service\n```',
+    doc(paragraph(text('Nothing here'))),
+  ])('is not found in a ticket about something else: %j', (description) => {
+    expect(fileOf(ticket(description))).toBeUndefined();
+  });
+
+  it('comes from the configured field before the description, whatever it holds', () => {
+    expect(fileOf(ticket('```\noperations: []\n```', { field: YAML }))?.request).toEqual(REQUEST);
+    expect(fileOf(ticket(YAML, { field: 'to follow' }))?.problems).toHaveLength(1);
+  });
+
+  it('has its problems by line, counted from the top of the block', () => {
+    const description = `One\nTwo\n\`\`\`yaml\nsoak: long\n${YAML.replace('operations', 'operatons')}\n\`\`\``;
+    expect(fileOf(ticket(description))?.problems).toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/^Line 1, column 7 \(soak\): Expected a duration/),
+        expect.stringMatching(/^Line 2, column 1.*Did you mean "operations"/),
+      ]),
+    );
+  });
+
+  it('is refused when there are two', () => {
+    expect(fileOf(ticket(`{code}${YAML}{code}{code}${YAML}{code}`))?.problems).toEqual([
+      'It holds 2 change files, and may hold one.',
+    ]);
+  });
+
+  it("takes its window and its ticket from the ticket, and the ticket's dates are no edit", () => {
+    const own = `ticket: CHG2\nwindow: { start: 2030-01-01T00:00Z, end: 2030-01-01T01:00Z }\n${YAML}`;
+    const window = { start: '2027-01-16T02:00:00.000+10:00', end: '2027-01-15T18:00:00Z' };
+    const file = fileOf(ticket(own, window));
+    expect(file?.request).toEqual({ ...REQUEST, window });
+    expect(file?.fingerprint).toBe(fileOf(ticket(own))?.fingerprint);
+  });
+});
+
+it.each([
+  [{ start: '2027-01-15T18:00:00Z' }, 'no planned end date'],
+  [{ start: '2027-01-15T18:00:00Z', end: '2027-01-15T17:00:00Z' }, 'must end after it starts'],
+  [{ start: '2027-01-15', end: '2027-01-16' }, 'Expected a date and time'],
+])('planned dates %j make no window', (dates, words) => {
+  expect(datesOf(ticket('', dates))).toEqual({ datesProblem: expect.stringContaining(words) });
+});
