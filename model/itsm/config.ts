@@ -12,10 +12,13 @@ function matching(expected: string, pattern: RegExp): z.ZodType<string> {
 
 /** One value, or a list of them. */
 function oneOrMore(item: z.ZodType<string>): z.ZodType<string[]> {
-  return z.preprocess(
-    (typed) => (Array.isArray(typed) ? (typed as unknown[]) : [typed]),
-    z.array(item),
-  );
+  return z.unknown().transform((input, context) => {
+    const { data, error } = z.array(item).safeParse([input].flat());
+    for (const { message, path } of error?.issues ?? []) {
+      context.addIssue({ code: 'custom', message, path: Array.isArray(input) ? path : [] });
+    }
+    return data ?? z.NEVER;
+  });
 }
 
 const signingSecret = matching(

@@ -10,8 +10,8 @@ function ticketed(steps: ToyStep[], settings: object = {}) {
 }
 
 const questionOf = (toy: Toy) => toy.state.outward?.check?.question;
-function answer(toy: Toy, objection?: string, serial = questionOf(toy)!.serial) {
-  toy.tell({ type: 'ticket-answered', serial, objection });
+function answer(toy: Toy, objection?: string) {
+  toy.tell({ type: 'ticket-answered', serial: questionOf(toy)!.serial, objection });
   return toy.run();
 }
 const heard = (toy: Toy) => toy.milestones.map(({ state, phase }) => phase ?? state);
@@ -58,7 +58,8 @@ describe('a change with a ticket', () => {
       .approve()
       .run();
     const { serial } = questionOf(toy)!;
-    expect(writes(answer(interrupt(toy), undefined, serial))).toEqual([]);
+    interrupt(toy).tell({ type: 'ticket-answered', serial });
+    expect([...tasksOf(toy.state).keys()]).toEqual(['dispatch']);
     expect(writes(answer(toy))).toEqual(['a']);
   });
 

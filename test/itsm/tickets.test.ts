@@ -58,6 +58,7 @@ describe.each([
     expect(headlines(paper)).toEqual([
       `Change ${key} is planned, with digest ${plan!.digest}.`,
       `The approval by ${approver} counts for plan ${plan!.digest} of change ${key}.`,
+      `Change ${key} is running its prepare phase.`,
       `Change ${key} is running its cutover phase.`,
       `Change ${key} is completed.`,
     ]);
@@ -114,7 +115,7 @@ describe.each([
     await reached(paper, good.path.at(-1)!);
     await quiet(stack, paper);
     expect(faults.map(({ hits }) => hits)).toEqual([1, 1, 1, 1]);
-    expect([new Set(headlines(paper)).size, paper.notes().length]).toEqual([4, 4]);
+    expect([new Set(headlines(paper)).size, paper.notes().length]).toEqual([5, 5]);
   });
 });
 
@@ -157,7 +158,7 @@ describe('the change file', () => {
       const paper = inJira(stack, site.file.replace('vxc: ', 'vcx: '));
       paper.go('assess');
       expect((await noted(paper, 'cannot read the change file')).text).toMatch(
-        /Line 3, column 5.*"vxc"/,
+        /Line 3, column 5.*Unknown key "vcx"/,
       );
       await quiet(stack, paper);
       expect([paper.notes().length, await changesOf(stack, paper)]).toEqual([1, []]);

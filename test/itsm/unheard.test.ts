@@ -130,5 +130,5 @@ it('polling takes a ticket to closed, with one change and no note twice across a
   await reached(paper, 'Completed');
   await noted(dropped, 'was cancelled');
   expect([site.moved(), await changesOf(stack, paper)]).toEqual([2, ['completed']]);
-  expect([headlines(paper).length, headlines(dropped).length]).toEqual([4, 2]);
+  expect([headlines(paper).length, headlines(dropped).length]).toEqual([5, 2]);
 });
