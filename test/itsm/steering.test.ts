@@ -1,0 +1,169 @@
+/** A ticket's decisions that are too rare, or too much a matter of timing, to stage on a stack. */
+import { describe, expect, it } from '@jest/globals';
+import type { Milestone } from '../../model/milestone.ts';
+import type { ChangeRequest } from '../../model/request.ts';
+import type { Stage, Standing, Ticket } from '../../model/ticket.ts';
+import { blankMemory, type Followed } from '../../workflows/ticket/memory.ts';
+import { takeMilestone } from '../../workflows/ticket/milestones.ts';
+import { askedBy, isForgettable, noteStage, wantsChange } from '../../workflows/ticket/rounds.ts';
+import { objectionTo, steer } from '../../workflows/ticket/steering.ts';
+
+const file = (fingerprint: string) => ({ fingerprint, request: {} as ChangeRequest, problems: [] });
+const dates = (opensAt: number, closesAt: number) => ({
+  window: { start: '', end: '' },
+  span: { opensAt, closesAt },
+});
+const TICKET: Ticket = {
+  ...{ key: 'T-1', system: 'Desk', stage: 'scheduled', status: 'Scheduled', requester: 'ada' },
+  ...{ file: file('one'), approvals: [{ id: 'a', by: 'bo', at: 2000 }], recheckMs: 1 },
+};
+const FOLLOWED: Followed = {
+  id: 'T-1',
+  serial: 1,
+  fingerprint: 'one',
+  plan: { digest: 'd', postedAt: 1000 },
+  spent: [],
+};
+const STANDING: Standing = {
+  ...{ state: 'awaiting-approval', isClosed: false, ticket: 'T-1', digest: 'd' },
+  ...{ hasWritten: false, takes: ['pause', 'reschedule'] },
+};
+const WRITING = { state: 'running', hasWritten: true } as const;
+
+type Case = [
+  what: string,
+  Partial<Ticket>,
+  Partial<Followed>,
+  Partial<Standing>,
+  commands: string[],
+  remark?: string,
+];
+
+it.each<Case>([
+  ['an approval after the plan counts', {}, {}, {}, ['approve']],
+  [
+    'one in the same instant does not',
+    {},
+    { plan: { digest: 'd', postedAt: 2000 } },
+    {},
+    [],
+    'approved before',
+  ],
+  ['nor one while the plan is not posted', {}, { plan: { digest: 'd' } }, {}, []],
+  ['nor one of a plan that has been replaced', {}, {}, { digest: 'other' }, []],
+  ['nor one that was used and has expired', {}, { spent: ['a'] }, {}, [], 'still needs approval'],
+  ['nor one that comes with an edit', { file: file('two') }, {}, {}, ['amend']],
+  [
+    'nor one of a file that is now broken',
+    { file: { fingerprint: 'two', problems: ['Line 1'] } },
+    {},
+    {},
+    [],
+    'Line 1',
+  ],
+  ['nor one of a file that is gone', { file: undefined }, {}, {}, [], 'is gone'],
+  [
+    'an edit after a write is only remarked on',
+    { file: file('two') },
+    {},
+    WRITING,
+    [],
+    'keeps to its approved plan',
+  ],
+  ["a person's pause is not lifted", {}, {}, { ...WRITING, state: 'paused', takes: [] }, []],
+  [
+    'new dates come before a release',
+    { dates: dates(1, 9) },
+    { isPaused: true },
+    WRITING,
+    ['reschedule', 'resume'],
+  ],
+  [
+    'a window inside the dates stays',
+    { dates: dates(1, 9) },
+    {},
+    { ...WRITING, window: dates(2, 8).span },
+    [],
+  ],
+  [
+    "an operator's longer window stays",
+    { dates: dates(1, 9) },
+    { dates: '1-9' },
+    { ...WRITING, window: dates(1, 20).span },
+    [],
+  ],
+  ['a cancellation is passed on once', { stage: 'cancelled' }, { isCancelled: true }, WRITING, []],
+  ['closing cancels what has not begun', { stage: 'closed' }, {}, {}, ['cancel']],
+  ['closing does not undo what has', { stage: 'closed' }, {}, WRITING, []],
+])('%s', (_what, ticket, followed, standing, commands, ...[remark]) => {
+  const { orders, remarks } = steer(
+    { ...TICKET, ...ticket },
+    { ...FOLLOWED, ...followed },
+    { ...STANDING, ...standing },
+  );
+  expect(orders.map(({ command }) => command.type)).toEqual(commands);
+  expect(remarks.map(({ lines }) => lines.join(' '))).toEqual(
+    remark ? [expect.stringContaining(remark)] : [],
+  );
+});
+
+it.each<['prepare' | 'cutover' | 'cleanup', Partial<Ticket> | null, string | undefined]>([
+  ['cutover', {}, undefined],
+  ['prepare', { stage: 'assess' }, 'not approved'],
+  ['cutover', { stage: 'review' }, 'not approved'],
+  ['cleanup', { stage: 'review' }, undefined],
+  ['cleanup', { stage: 'held' }, 'not approved'],
+  ['cutover', { dates: dates(1, 9) }, 'not within its planned dates'],
+  ['cutover', { datesProblem: 'No end.' }, 'No end.'],
+  ['prepare', { file: file('two') }, 'no longer the one'],
+  ['cutover', null, 'does not exist'],
+])('the gate before %s, for %j', (phase, ticket, words) => {
+  expect(objectionTo(phase, ticket && { ...TICKET, ...ticket }, FOLLOWED, STANDING)).toEqual(
+    words && expect.stringContaining(words),
+  );
+});
+
+describe('once its change has ended, a ticket', () => {
+  it.each<[Stage[], Stage[], boolean]>([
+    [['scheduled', 'implement'], ['implement'], false],
+    [['implement'], ['held', 'implement'], false],
+    [['implement', 'scheduled', 'implement'], ['implement'], false],
+    [['implement', 'review'], ['review'], false],
+    [['implement', 'review'], ['assess', 'scheduled'], true],
+    [['assess'], ['draft', 'assess'], true],
+  ])('that was in %j and then %j wants another: %j', (during, after, wants) => {
+    const memory = { ...blankMemory('T-1'), round: { asked: askedBy(TICKET), furthest: 0 } };
+    for (const stage of during) noteStage(memory, stage, { isOpen: true });
+    for (const stage of after) noteStage(memory, stage, { isOpen: false });
+    expect(wantsChange(memory, { ...TICKET, stage: after.at(-1)! })).toBe(wants);
+  });
+
+  it('is remembered for as long as forgetting it would start the change again', () => {
+    const memory = { ...blankMemory('T-1'), round: { furthest: 2 } };
+    const stages: Stage[] = ['assess', 'implement', 'held', 'review', 'cancelled'];
+    expect(stages.filter((stage) => isForgettable(memory, { ...TICKET, stage }))).toEqual([
+      'review',
+      'cancelled',
+    ]);
+  });
+});
+
+it('a ticket moves on with the last of its changes, by the worst of them', () => {
+  const memory = blankMemory('T-1');
+  const reach = (change: string, serial: number, state: Milestone['state']) =>
+    takeMilestone(memory, {
+      change,
+      serial,
+      state,
+      at: '2027-01-15T16:00:00Z',
+      title: '',
+      details: [],
+    });
+  for (const change of ['a', 'a', 'b']) reach(change, 1, 'scheduled');
+  reach('a', 2, 'rolled-back');
+  reach('b', 2, 'completed');
+  expect(memory.outbox.map((write) => ('move' in write ? write.move : 'note'))).toMatchObject([
+    ...['note', 'note', 'note', 'note'],
+    { to: 'end', code: 'unsuccessful' },
+  ]);
+});
