@@ -23,7 +23,7 @@ function linesOf(block: Block): string[] {
       return [block.head, ...block.rows].map((row) =>
         row
           .map(inline)
-          .filter(Boolean)
+          .map((cell) => cell || '-')
           .join(row.length > 2 ? ' | ' : ': '),
       );
   }

@@ -107,7 +107,10 @@ export function inServiceNow({ simulator: { servicenow } }: Stack, file?: string
       if (step === 'assess' || step === 'reopen') servicenow.move(key, 'Assess');
       if (step === 'cancel') servicenow.move(key, 'Canceled');
     },
-    approve: (by) => servicenow.approve(key, by),
+    approve(by) {
+      servicenow.review(key, 'peer');
+      servicenow.approve(key, by);
+    },
     reject: () => servicenow.reject(key),
     notes: () => servicenow.get(key).workNotes,
     path: () => servicenow.get(key).states,

@@ -159,7 +159,9 @@ function takeApprovals({ ticket, followed, standing, steering }: Context): void 
   const { digest } = plan;
   const fresh = approvals.filter((each) => each.at > postedAt && !spent.includes(each.id));
   steering.seen.spent = [...new Set([...spent, ...approvals.map((each) => each.id)])];
-  for (const by of new Set(fresh.map((each) => each.by))) {
+  // The last word first, since policy may want fewer approvals than the ticket has.
+  const newestFirst = fresh.toSorted((a, b) => a.at - b.at).reverse();
+  for (const by of new Set(newestFirst.map((each) => each.by))) {
     steering.orders.push({
       command: {
         type: 'approve',

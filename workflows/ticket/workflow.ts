@@ -166,7 +166,9 @@ class Clerk {
     for (const each of steering.remarks) add(each);
 
     let isTakenIn = true;
+    let standing: Standing | undefined = before;
     for (const { command, then, done, refused } of steering.orders) {
+      if (command.type === 'approve' && standing?.state !== 'awaiting-approval') continue;
       const refusal = await changes.commandChange(followed.id, command);
       if (refusal === null) {
         Object.assign(followed, then);
@@ -177,10 +179,11 @@ class Clerk {
       }
       // The ticket may have to say that the change needs more.
       if (command.type === 'approve') this.isNudged = true;
+      standing = await this.standingOf(followed);
     }
     // An edit that came too late for a change that was just ending asks for another.
     if (isTakenIn) this.memory.round = { furthest: 0, ...this.memory.round, asked: askedBy(seen) };
-    return steering.orders.length > 0 ? this.standingOf(followed) : before;
+    return standing;
   }
 
   private async answer(

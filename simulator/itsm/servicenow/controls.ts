@@ -31,9 +31,14 @@ export class ServiceNowControls {
     this.edit(number, { state: STATES[state] });
   }
 
+  /** Gives only the approval that is wanted now. */
+  review(number: string, by: string): void {
+    this.instance.save(this.instance.decided(this.get(number), 'approved', by));
+  }
+
   /** Gives every approval that is still wanted, which leaves it Scheduled. */
   approve(number: string, by = 'approver'): void {
-    do this.instance.save(this.instance.decided(this.get(number), 'approved', by));
+    do this.review(number, by);
     while (this.get(number).fields.state !== STATES.Scheduled);
   }
 
