@@ -3,12 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, type buildConnector } from 'undici';
 import { formatDuration } from '../../model/duration.ts';
 import { VendorError } from '../errors.ts';
+import { vendorRequests } from '../metrics.ts';
 import type { Visit } from '../visit.ts';
 import { exchange, ExchangeError, type HttpReply, type HttpRequest } from './exchange.ts';
 
 const CONNECTIONS = 16;
 
 export interface HttpSettings {
+  account: string;
   /** What messages call the other side, such as `Megaport (account "prod")`. */
   vendor: string;
   requestsPerSecond: number;
@@ -40,10 +42,13 @@ export class HttpClient {
   /** Resolves with any reply but a 429. */
   async send(request: VendorRequest, visit: Visit): Promise<HttpReply> {
     await this.awaitSlot(visit);
-    const { vendor, timeoutMs } = this.settings;
+    const { account, vendor, timeoutMs } = this.settings;
     const sendBy = request.isWrite ? visit.sendBy : Infinity;
+    const access = request.isWrite ? 'write' : 'read';
+    const answered = vendorRequests.startTimer({ account, access });
     const reply = await exchange(this.pool, request, { timeoutMs, sendBy }).catch(
       (error: unknown) => {
+        answered({ status: 'none' });
         if (!(error instanceof ExchangeError)) throw error;
         throw error.hadLeft
           ? new VendorError(
@@ -56,6 +61,7 @@ export class HttpClient {
             );
       },
     );
+    answered({ status: reply.status });
     if (reply.status !== 429) return reply;
     this.throttledUntil = Math.max(this.throttledUntil, retryTime(reply.headers['retry-after']));
     throw this.throttled();

@@ -7,10 +7,11 @@ import type { Blocker, Plan } from '../plan.ts';
 import type { Operation } from '../providers/index.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Step } from '../step.ts';
+import { HOLD_APPLIES } from '../terraform.ts';
 import type { Timing } from '../timing.ts';
 import type { Pinned } from '../work.ts';
 import { essenceOf } from './difference.ts';
-import type { Draft } from './draft.ts';
+import { inSequence, type Draft } from './draft.ts';
 import { withHooks } from './hooks.ts';
 import { factOf, orderSteps, withNeeds } from './order.ts';
 import { sequenceNotes, sequenceOperations } from './sequence.ts';
@@ -38,6 +39,7 @@ export function assemblePlan({ request, drafts, hooks = [], timing, pinned }: Pa
     ...all.flatMap((draft) => draft.notes),
     ...sequenceNotes(drafts),
     ...idleTerms(terms, steps),
+    ...(request.terraform ? [{ level: 'warning' as const, text: HOLD_APPLIES }] : []),
   ];
   const { window, soakMs, confirmWithinMs } = terms;
   const estimate = estimateOf(steps, timing);
@@ -65,7 +67,10 @@ function distinct<T>(items: T[]): T[] {
 
 function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {
   const begun = new Set(pinned.map((step) => step.id));
-  const fresh = drafts.flatMap((draft) => draft.steps).filter((step) => !begun.has(step.id));
+  // Steps on one fact are chained in this order, which must not contradict `after`.
+  const fresh = inSequence(drafts)
+    .flatMap((draft) => draft.steps)
+    .filter((step) => !begun.has(step.id));
   // A pinned step may have waited for a gate that the planner now has no use for.
   const present = new Set([...begun, ...fresh.map((step) => step.id)]);
   const kept = pinned.map((step) => ({

@@ -19,6 +19,7 @@ export function isInPlace({ step, progress }: Recorded): boolean {
 export function whatStays(recorded: Recorded[]): Map<string, string> {
   const stays = new Map<string, string>();
   const beneath = new Map<string, Step>();
+  const inPlace = new Map(recorded.filter(isInPlace).map(({ step }) => [step.id, step]));
   for (const each of recorded.toReversed()) {
     const { step } = each;
     const isFinal = isInPlace(each) && step.reversibility === 'irreversible';
@@ -27,7 +28,9 @@ export function whatStays(recorded: Recorded[]): Map<string, string> {
     if (isOwn) for (const need of step.needs) beneath.set(need.step, above);
     if (!isInPlace(each)) continue;
 
+    const closer = inPlace.get(step.finalAfter ?? '');
     if (isFinal) stays.set(step.id, 'it is irreversible');
+    else if (closer) stays.set(step.id, `"${closer.summary}" has closed the way back`);
     else if (isOwn) stays.set(step.id, `"${above.summary}" rests on it`);
     else if (step.action === 'purchase')
       stays.set(step.id, 'what was bought is given up only by an operation that says so');
@@ -35,6 +38,38 @@ export function whatStays(recorded: Recorded[]): Map<string, string> {
       stays.set(step.id, 'it has no undo instructions');
   }
   return stays;
+}
+
+/**
+ * Traffic that cannot move back may rest on the rest of the change, such as on a patch made by hand.
+ * So what was prepared stays with it, as does each operation that `after` ties to its own.
+ */
+export function whatItRestsOn(
+  recorded: Recorded[],
+  stays: ReadonlyMap<string, string>,
+  predecessors: number[][],
+): Map<string, string> {
+  const inPlace = recorded.filter(isInPlace).map(({ step }) => step);
+  const stuck = inPlace.filter(
+    ({ id, phase, action, reversibility }) =>
+      stays.has(id) &&
+      phase === 'cutover' &&
+      (action !== 'manual' || reversibility === 'irreversible'),
+  );
+  if (!stuck[0]) return new Map();
+  const tied = new Set(stuck.map(({ operation }) => operation));
+  // A set's loop also visits what is added on the way.
+  for (const operation of tied) {
+    predecessors.forEach((earlier, index) => {
+      if (index === operation) for (const each of earlier) tied.add(each);
+      if (earlier.includes(operation)) tied.add(index);
+    });
+  }
+  const reason = 'the part of the cutover that stays may rest on it';
+  const resting = inPlace.filter(
+    ({ id, phase, operation }) => !stays.has(id) && (phase === 'prepare' || tied.has(operation)),
+  );
+  return new Map(resting.map(({ id }) => [id, reason]));
 }
 
 export function oppositeOf(change: string, { step, outputs }: Recorded): StepSpec {

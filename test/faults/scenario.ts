@@ -27,6 +27,8 @@ export interface Truth {
 export interface Vendor {
   /** Called before the change is submitted. */
   truthOf(simulator: Simulator): Truth;
+  /** Accounts that the simulator's config does not have. */
+  accounts?(simulator: Simulator): Record<string, Record<string, unknown>>;
   isLogin?: Matcher;
   /** A read that asks whether a write would be accepted, so that a refusal is an answer. */
   isValidation?: Matcher;
@@ -40,6 +42,8 @@ export interface Scenario {
   world: WorldInput;
   request: ChangeInput;
   done: Edits;
+  /** What the change alters on the way and puts back, so that a stop may find it either way. */
+  meanwhile?: Edits;
   /** What a rollback may leave, if the change says that it kept something. */
   kept?: Edits;
   /** How many things the change buys. Default 0. */

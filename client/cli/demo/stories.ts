@@ -1,4 +1,5 @@
 import { aciStories } from './aci.ts';
+import { fabricStories } from './fabric.ts';
 import { itsmStories } from './itsm.ts';
 import { megaportStories } from './megaport.ts';
 import { metalStories } from './metal.ts';
@@ -8,5 +9,6 @@ export const stories: Story[] = [
   ...megaportStories,
   ...metalStories,
   ...aciStories,
+  ...fabricStories,
   ...itsmStories,
 ];
