@@ -15,20 +15,24 @@ export function checkPolicy(
     accounts: { names: Object.keys(accounts), noun: 'account' },
     operations: { names: [...KINDS, ...KINDS.map(providerOf)], noun: 'kind of operation' },
   };
+  const check = (given: string[], key: keyof typeof known, ...path: PropertyKey[]): void => {
+    const { names, noun } = known[key];
+    given.forEach((name, position) => {
+      if (names.includes(name)) return;
+      const near = nearest(name, names);
+      context.addIssue({
+        code: 'custom',
+        path: ['policy', ...path, position],
+        message: `There is no such ${noun}.${near ? ` Did you mean "${near}"?` : ''}`,
+      });
+    });
+  };
   for (const section of ['rules', 'standardChanges', 'freezes'] as const) {
     policy[section].forEach((entry: { accounts?: string[]; operations?: string[] }, index) => {
       for (const key of ['accounts', 'operations'] as const) {
-        const { names, noun } = known[key];
-        entry[key]?.forEach((name, position) => {
-          if (names.includes(name)) return;
-          const near = nearest(name, names);
-          context.addIssue({
-            code: 'custom',
-            path: ['policy', section, index, key, position],
-            message: `There is no such ${noun}.${near ? ` Did you mean "${near}"?` : ''}`,
-          });
-        });
+        check(entry[key] ?? [], key, section, index, key);
       }
     });
   }
+  check(policy.requireTicket, 'accounts', 'requireTicket');
 }

@@ -176,6 +176,7 @@ it.each([
     'Expected one of: `clientId`',
   ],
   ['webhooks: { generic: { secret: hunter2hunter2 } }', 'Expected whsec_'],
+  ['policy: { requireTicket: [megaprot] }', 'There is no such account'],
   ['webhooks: { jira: {} }', 'Expected `secret`, `token` or both'],
   ['notifications: [{ type: slack, url: hunter2hunter2 }]', 'http or https URL'],
 ])('the config %s is refused, without repeating a secret', (source, words) => {
