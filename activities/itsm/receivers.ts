@@ -24,6 +24,7 @@ export class Notifier {
     this.id = `${receiver.type}-${hashOf([receiver.url, receiver.events], 8)}`;
     this.name = `The ${receiver.type} receiver at ${new URL(receiver.url).host}`;
     this.http = new HttpClient({
+      account: this.id,
       vendor: this.name,
       requestsPerSecond: 20,
       timeoutMs: TIMING.requestTimeout,

@@ -38,7 +38,12 @@ export class Rest {
   ) {
     const { requestsPerSecond, timing } = settings;
     const vendor = dialect.name;
-    this.http = new HttpClient({ vendor, requestsPerSecond, timeoutMs: timing.requestTimeout });
+    this.http = new HttpClient({
+      account: vendor.toLowerCase(),
+      vendor,
+      requestsPerSecond,
+      timeoutMs: timing.requestTimeout,
+    });
   }
 
   url(path: string, query?: Record<string, string>): URL {

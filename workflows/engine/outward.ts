@@ -9,7 +9,6 @@ import { currentPhase, isWritten, stepsWhere, type ChangeState } from './state.t
 import { publicState } from './status.ts';
 import { viewOf } from './view.ts';
 import { isUnderWay } from './window.ts';
-import { iso } from './words.ts';
 
 const MAX_DETAILS = 10;
 
@@ -100,7 +99,7 @@ function milestoneOf(state: ChangeState, now: number): Milestone {
   return {
     change: state.id,
     serial: state.revision,
-    at: iso(now),
+    at: new Date(now).toISOString(),
     title,
     ticket: plan ? state.outward?.audience?.ticket : ticket?.toUpperCase(),
     state: shown,
