@@ -35,9 +35,9 @@ export class Persistence {
 
   async run<T>(work: (visit: Visit) => Promise<T>, { writes, isResumed }: Manner = {}): Promise<T> {
     const context = Context.current();
-    const { attempt, heartbeatDetails } = context.info;
+    const { attempt } = context.info;
     const { requestTimeout, sendWithin, settle, retry: shortest } = this.timing;
-    const memory = memorySchema.parse(heartbeatDetails);
+    const memory = memorySchema.parse(context.info.heartbeatDetails);
     const followsSilence = attempt === 1 ? isResumed : memory.ended !== attempt - 1;
     if (writes && followsSilence)
       memory.doubtUntil = Date.now() + sendWithin + requestTimeout + settle;

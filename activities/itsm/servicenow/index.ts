@@ -201,15 +201,15 @@ export class ServiceNow implements Itsm {
       .result;
   }
 
-  private async one<Row extends z.ZodObject>(
+  private async one<Row>(
     { id }: TicketRecord,
-    row: Row,
+    row: z.ZodType<Row> & Pick<z.ZodObject, 'shape'>,
     options: Record<string, string>,
     visit: Visit,
-  ): Promise<z.infer<Row>> {
+  ): Promise<Row> {
     const request = { path: `${CHANGES}/${id}`, query: { ...fieldsOf(row), ...options } };
-    const { result } = await this.rest.json(z.object({ result: row as z.ZodType }), request, visit);
-    return result as z.infer<Row>;
+    const schema = z.object({ result: z.unknown() }).transform(({ result }) => result);
+    return this.rest.json<Row>(schema.pipe(row), request, visit);
   }
 
   private async update({ id }: TicketRecord, body: object, visit: Visit): Promise<number> {
@@ -224,7 +224,7 @@ export class ServiceNow implements Itsm {
   }
 }
 
-function fieldsOf({ shape }: z.ZodObject): Record<string, string> {
+function fieldsOf({ shape }: Pick<z.ZodObject, 'shape'>): Record<string, string> {
   return { sysparm_fields: Object.keys(shape).join(','), sysparm_exclude_reference_link: 'true' };
 }
 

@@ -84,11 +84,9 @@ function headlinesIn({ servicenow }: Simulator): string[] {
 }
 
 async function until(holds: () => boolean, signal: AbortSignal): Promise<void> {
-  for (
-    const deadline = Date.now() + PATIENCE_MS;
-    !holds();
-    await sleep(50, undefined, { signal })
-  ) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!holds()) {
     if (Date.now() > deadline) throw new UserError(`Ticket ${NUMBER} did not hear from netsaga.`);
+    await sleep(50, undefined, { signal });
   }
 }
