@@ -66,6 +66,7 @@ export async function startLocal(
       client,
       taskQueue: target.taskQueue,
       identities: config,
+      webhooks: config.webhooks,
       token,
       ui: { temporalUrl, ...config.ui },
       keptSecret: await keptToken(folder, 'session-secret'),
@@ -78,6 +79,6 @@ export async function startLocal(
   await settings.onListening?.(server);
   stopping.throwIfAborted();
   const { accounts, policy } = config;
-  lifetime.add(await startWorker({ target, accounts, policy, logger }));
+  lifetime.add(await startWorker({ target, accounts, policy, outside: config, logger }));
   return server;
 }

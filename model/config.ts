@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { itsmSchema, notificationsSchema, webhooksSchema } from './itsm/config.ts';
 import { policySchema } from './policy.ts';
 import { checkPolicy } from './policy-check.ts';
 import { accountSchema } from './providers/index.ts';
@@ -13,6 +14,9 @@ const sectionsSchema = z.strictObject({
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
   ui: uiSchema.optional(),
+  itsm: itsmSchema.optional(),
+  webhooks: webhooksSchema.optional(),
+  notifications: notificationsSchema.optional(),
   temporal: z
     .strictObject({
       executable: text(4096).optional().describe('The Temporal CLI that `up` starts'),

@@ -5,6 +5,7 @@ import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import type { Registry } from 'prom-client';
 import { z } from 'zod';
+import type { Webhooks } from '../../model/itsm/config.ts';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
 import { addAuth, requireUsersBeyondLoopback } from './auth.ts';
@@ -22,6 +23,7 @@ import { addDeskRoutes } from './routes/desk.ts';
 import { addNetworkRoutes } from './routes/network.ts';
 import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
+import { addWebhooks } from './webhooks/index.ts';
 
 export const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
@@ -34,6 +36,7 @@ export interface ApiSettings extends BrowserSettings {
   /** 0 takes any free port. */
   port?: number;
   patienceMs?: number;
+  webhooks?: Webhooks;
 }
 
 export interface RunningApi {
@@ -124,5 +127,6 @@ async function createApp(
   }
   addDeskRoutes(app.withTypeProvider(), backend);
   await addBrowserRoutes(app.withTypeProvider(), backend, sessions, settings);
+  await addWebhooks(app, backend, settings.webhooks);
   return app;
 }

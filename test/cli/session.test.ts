@@ -93,6 +93,7 @@ test('plan shows the steps, their reasons and what is at risk', async () => {
 
    Warnings
      ! Service keys do not move, and stop working when syd-edge-1 is cancelled. Reissue: "Harbour Payments".
+     ! ServiceNow has no ticket CHG0031207, so no ticket gates this change or hears how it goes.
 
    Steps       10 in all, 5 touching traffic, 2 irreversible
    Monthly     600.00 AUD (The new port, month to month)

@@ -1,7 +1,8 @@
 /** A toy vendor and a driver with a clock of its own, for running the engine with no Temporal. */
 import type { Command } from '../../model/command.ts';
 import type { Freeze } from '../../model/locks.ts';
-import type { Rules } from '../../model/plan.ts';
+import type { Milestone } from '../../model/milestone.ts';
+import type { Plan, Rules } from '../../model/plan.ts';
 import { assemblePlan } from '../../model/planning/assemble.ts';
 import { Draft, type StepSpec } from '../../model/planning/draft.ts';
 import type { Operation } from '../../model/providers/index.ts';
@@ -78,6 +79,10 @@ export class Toy {
   readonly sent: Landing[] = [];
   readonly landed: Landing[] = [];
   rules: Rules = { approvers: 1, because: [], freezes: [], checkBeforeWindowMs: 600_000 };
+  audience: Plan['audience'];
+  readonly milestones: Milestone[] = [];
+  /** No milestone can be handed on. */
+  isCutOff = false;
   private freeze?: Freeze;
   private behind: string[] = [];
   mishapFor: (fact: string, value: string) => Mishap | undefined = () => undefined;
@@ -139,7 +144,11 @@ export class Toy {
     for (let turns = 0; turns < 20_000; turns += 1) {
       if (until()) return this;
       const tasks = [...tasksOf(this.state).values()].map((describe) => describe());
-      const due = tasks.filter((task) => task.type !== 'watch' || this.hasNews(task.watch));
+      const due = tasks.filter((task) =>
+        task.type === 'watch'
+          ? this.hasNews(task.watch)
+          : !(this.isCutOff && task.type === 'dispatch'),
+      );
       const task = due[this.choose(due.length)];
       if (task) {
         this.beforeTask(task);
@@ -199,7 +208,7 @@ export class Toy {
   private perform(task: Task) {
     switch (task.type) {
       case 'plan':
-        return this.tell({ type: 'planned', plan: this.plan() });
+        return this.tell({ type: 'planned', plan: { ...this.plan(), audience: this.audience } });
       case 'review': {
         const readings = Object.assign({}, ...task.review.checks.map((batch) => this.read(batch)));
         return this.tell({ type: 'reviewed', plan: this.plan(task.review.pinned), readings });
@@ -212,6 +221,15 @@ export class Toy {
           attempt: task.attempt,
           outcomes: this.write(task.write),
         });
+      case 'dispatch': {
+        const { milestones, question } = task.dispatch;
+        this.milestones.push(...milestones);
+        return this.tell({
+          type: 'dispatched',
+          milestone: milestones.at(-1)?.serial,
+          question: question?.serial,
+        });
+      }
       case 'lock':
         this.tell({ type: 'locks-sent', serial: task.request.serial });
         return this.answerLocks(task.request.yieldTo ? { behind: [task.request.yieldTo] } : {});

@@ -100,11 +100,12 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   const configWith = (overrides?: AccountOverrides): Config =>
     configOf(simulator, typeof extra === 'function' ? extra(simulator) : extra, tokenOf, overrides);
   const newWorker = (overrides = account): Promise<RunningWorker> => {
-    const { accounts, policy } = configWith(overrides);
+    const { accounts, policy, ...outside } = configWith(overrides);
     return startWorker({
       target,
       accounts,
       policy,
+      outside,
       logger,
       workflowCode: workflowCode(),
       graceMs: 0,
@@ -123,13 +124,14 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   lifetime.add({ close: stopWorker });
   await restartWorker();
 
-  const identities = configWith(account);
+  const { webhooks, ...identities } = configWith(account);
   const { url, uiLink } = lifetime.add(
     await startApi({
       client: temporal,
       taskQueue,
       identities,
       ui: identities.ui,
+      webhooks,
       token,
       logger,
       port: 0,

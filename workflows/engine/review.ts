@@ -24,6 +24,7 @@ import { isUnderWay } from './window.ts';
 
 export function takePlan(state: ChangeState, plan: Plan, now: number): void {
   state.plan = plan;
+  state.outward = { ...state.outward, audience: plan.audience };
   carryApprovals(state, plan);
   if (plan.blockers.length > 0) end(state, 'refused');
   else if (plan.steps.length === 0) end(state, 'completed');

@@ -44,6 +44,7 @@ export async function serve({
         client,
         taskQueue: target.taskQueue,
         identities: config,
+        webhooks: config.webhooks,
         token,
         ui: config.ui,
         logger,

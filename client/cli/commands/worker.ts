@@ -17,7 +17,7 @@ export async function worker({ metrics }: { metrics?: MetricsAddress } = {}): Pr
     const client = await connect(target);
     await prepareNamespace(client).finally(() => client.connection.close());
     const { accounts, policy, workers } = config;
-    lifetime.add(await startWorker({ target, accounts, policy, workers, logger }));
+    lifetime.add(await startWorker({ target, accounts, policy, workers, outside: config, logger }));
     if (metrics)
       print([`Metrics are at ${lifetime.add(await serveMetrics(metrics, workerMetrics)).url}`]);
     const { address, namespace, taskQueue } = target;

@@ -1,5 +1,6 @@
 import { aciStories } from './aci.ts';
 import { fabricStories } from './fabric.ts';
+import { itsmStories } from './itsm.ts';
 import { megaportStories } from './megaport.ts';
 import { metalStories } from './metal.ts';
 import type { Story } from './story.ts';
@@ -9,4 +10,5 @@ export const stories: Story[] = [
   ...metalStories,
   ...aciStories,
   ...fabricStories,
+  ...itsmStories,
 ];
