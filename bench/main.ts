@@ -1,20 +1,9 @@
 /** `npm run bench [-- NAME...]`: large changes against their limits, or against a plain script. */
 import { isDeepStrictEqual } from 'node:util';
-import { Lifetime } from '../worker/lifetime.ts';
 import { runProcess } from '../worker/process.ts';
 import { caseNames, loadCase, type Case } from './case.ts';
+import { alone } from './figure.ts';
 import { measureNetsaga, measureScript, type Measurement } from './measure.ts';
-import { terraformCheckPasses } from './terraform-check.ts';
-
-/** One side at a time, and stopped afterwards, so that neither slows the other. */
-async function alone<T>(measure: (lifetime: Lifetime) => Promise<T>): Promise<T> {
-  const lifetime = new Lifetime();
-  try {
-    return await measure(lifetime);
-  } finally {
-    await lifetime.close();
-  }
-}
 
 function row(side: string, { ms, steps, requests, planningRequests, writes }: Measurement): string {
   const time = `${(ms / 1000).toFixed(2)} s`;
@@ -47,10 +36,6 @@ function missesOf(limits: Limit[], netsaga: Measurement, script?: Measurement): 
 }
 
 async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
-  if (name === 'ui') {
-    const { uiPasses } = await import('./ui.ts');
-    return alone((lifetime) => uiPasses(lifetime, stopping));
-  }
   const job = await loadCase(name);
   console.log(`${name}: ${job.description}`);
   const plain = job.script;
@@ -70,10 +55,20 @@ async function passes(name: string, stopping: AbortSignal): Promise<boolean> {
   return misses.length === 0;
 }
 
-/** Those that run no change. */
-const OFFLINE = new Map([['terraform-check', terraformCheckPasses]]);
+/** Those that are not one change. Each is loaded only to be run, so as not to weigh on the others. */
+const OTHERS: Record<string, (stopping: AbortSignal) => Promise<boolean>> = {
+  cli: async () => (await import('./figures/cli.ts')).cli(),
+  failover: async () => (await import('./figures/failover.ts')).failover(),
+  scaling: async () => (await import('./figures/scaling.ts')).scaling(),
+  'terraform-check': async () => (await import('./terraform-check.ts')).terraformCheckPasses(),
+  throughput: async () => (await import('./figures/throughput.ts')).throughput(),
+  async ui(stopping) {
+    const { uiPasses } = await import('./ui.ts');
+    return alone((lifetime) => uiPasses(lifetime, stopping));
+  },
+};
 
-const known = [...(await caseNames()), ...OFFLINE.keys(), 'ui'];
+const known = [...(await caseNames()), ...Object.keys(OTHERS)];
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !known.includes(name));
 if (unknown.length > 0) {
@@ -83,7 +78,7 @@ if (unknown.length > 0) {
   const verdicts = await runProcess(async (_lifetime, stopping) => {
     const each: boolean[] = [];
     for (const name of asked.length > 0 ? asked : known)
-      each.push(await (OFFLINE.get(name) ?? passes)(name, stopping));
+      each.push(await (OTHERS[name]?.(stopping) ?? passes(name, stopping)));
     return each;
   });
   process.exitCode = verdicts?.every(Boolean) ? 0 : 1;

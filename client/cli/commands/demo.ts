@@ -74,7 +74,7 @@ async function setStage(
       print([dim(sentence)]);
     },
   });
-  simulator.sendWebhooksTo(url);
+  simulator.sendWebhooksTo(server.url);
   const signal = AbortSignal.any([stopping, outputClosed]);
   return { netsaga: new Netsaga(server), simulator, signal, server };
 }
