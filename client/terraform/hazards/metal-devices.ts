@@ -36,6 +36,8 @@ export class Devices {
   private readonly ports = new Map<string | undefined, Place>();
   private readonly setters = new Map<string | undefined, Resource[]>();
   private readonly places = new Map<Resource, Place>();
+  /** The setters whose device cannot be worked out. */
+  private vague?: Resource[];
 
   constructor(private readonly plan: TerraformPlan) {
     for (const device of plan.resources.filter((each) => each.type === DEVICE && each.isDeclared)) {
@@ -96,8 +98,6 @@ export class Devices {
     const awaited = this.vague.find(isAwaited);
     return awaited ? [awaited] : known;
   }
-
-  private vague?: Resource[];
 
   private changesMode(setter: Resource): boolean {
     if (!setter.isWritten) return false;

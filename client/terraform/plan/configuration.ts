@@ -14,7 +14,8 @@ import { waitsOf, type Waits } from './waits.ts';
 export class Configuration {
   private readonly root: Scope;
   private readonly instances = new Map<string, Resource[]>();
-  private readonly keys = new Map<Resource, string[]>();
+  /** Each address is read once: as its block's address, and its keys. */
+  private readonly parsed = new Map<Resource, { block: string; keys: string[] }>();
   private readonly byKey = new Map<string, Resource[]>();
   private readonly waits = new Map<Block, Waits>();
 
@@ -24,10 +25,12 @@ export class Configuration {
     private readonly storedDependencies: Map<string, string[]>,
   ) {
     this.root = scopeOf('', json.configuration?.root_module ?? {});
-    for (const resource of resources.filter(({ isDeclared }) => isDeclared)) {
-      const block = blockAddress(resource.address);
-      const keys = keysIn(resource.address);
-      this.keys.set(resource, keys);
+    for (const resource of resources) {
+      const segments = segmentsOf(resource.address);
+      const block = segments.map(({ name }) => name).join('.');
+      const keys = segments.map(({ key }) => key).filter(Boolean);
+      this.parsed.set(resource, { block, keys });
+      if (!resource.isDeclared) continue;
       append(this.instances, block, resource);
       for (const key of new Set(keys)) append(this.byKey, block + key, resource);
     }
@@ -52,7 +55,7 @@ export class Configuration {
   sourcesOf(resource: Resource, attribute: string): Resource[] {
     const site = this.siteOf(resource);
     if (!site) return [];
-    const own = this.keys.get(resource) ?? [];
+    const own = this.parsed.get(resource)?.keys ?? [];
     const found = new Set<Resource>();
     const seen = new Set<unknown>();
     const visit = ({ scope, block }: Site, expression: unknown, keys: string[]): void => {
@@ -91,7 +94,7 @@ export class Configuration {
     if (!site) return 'unordered';
     const waits = this.waits.get(site.block) ?? waitsOf(site);
     this.waits.set(site.block, waits);
-    const wanted = blockAddress(earlier.address);
+    const wanted = this.parsed.get(earlier)?.block ?? '';
     if (waits.blocks.has(wanted)) return 'ordered';
     if (!waits.usesLocals) return 'unordered';
     const isStored = this.storedDependencies.get(later.address)?.includes(wanted);
@@ -105,19 +108,19 @@ export class Configuration {
       const left =
         candidates === this.instances.get(block)
           ? sharing
-          : candidates.filter((each) => this.keys.get(each)?.includes(key));
+          : candidates.filter((each) => this.parsed.get(each)?.keys.includes(key));
       if (left.length > 0) candidates = left;
     }
     // In `module.site[0].port.edge[1]`, it matters which number stands where.
     const inOrder = [...own.slice(0, -1), ...explicit].join();
     const exact = (keys: string): Resource[] =>
-      candidates.filter((each) => this.keys.get(each)?.join() === keys);
+      candidates.filter((each) => this.parsed.get(each)?.keys.join() === keys);
     const tries = explicit.length > 0 ? [[...own, ...explicit].join(), inOrder] : [own.join()];
     return tries.map(exact).find(({ length }) => length > 0) ?? candidates;
   }
 
-  private siteOf({ address }: Resource): Site | undefined {
-    const names = segmentsOf(address).map(({ name }) => name);
+  private siteOf(resource: Resource): Site | undefined {
+    const names = this.parsed.get(resource)?.block.split('.') ?? [];
     let scope: Scope | undefined = this.root;
     while (names[0] === 'module') scope = scope?.children.get(names.splice(0, 2)[1] ?? '');
     const block = scope?.blocks.get(names.join('.'));
@@ -138,12 +141,6 @@ export class Configuration {
     if (given === undefined) return module.variables?.[name]?.default ?? null;
     return this.constantIn(caller.scope, given);
   }
-}
-
-function blockAddress(address: string): string {
-  return segmentsOf(address)
-    .map(({ name }) => name)
-    .join('.');
 }
 
 function keysIn(address: string): string[] {
