@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { policySchema } from './policy.ts';
+import { checkPolicy } from './policy-check.ts';
 import { accountSchema } from './providers/index.ts';
-import { text } from './scalars.ts';
+import { integer, text } from './scalars.ts';
 import { checkIdentities, oidcSchema, usersSchema } from './users.ts';
 
 const sectionsSchema = z.strictObject({
   accounts: z.record(z.string(), accountSchema).default({}),
   policy: policySchema,
+  workers: integer(1, 100).default(1).describe("How many workers share each account's rate cap"),
   users: usersSchema.optional(),
   oidc: oidcSchema.optional(),
   temporal: z
@@ -23,7 +25,11 @@ const sectionsSchema = z.strictObject({
 });
 
 /** The config file, after `${ENV}` has been expanded. */
-export const configSchema = sectionsSchema.superRefine(checkIdentities, {
-  when: ({ issues }) => issues.length === 0,
-});
+export const configSchema = sectionsSchema.superRefine(
+  (config, context) => {
+    checkIdentities(config, context);
+    checkPolicy(config, context);
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
 export type Config = z.infer<typeof configSchema>;

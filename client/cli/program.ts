@@ -2,10 +2,12 @@
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
 import { RESOLUTIONS, STATES } from '../../model/states.ts';
-import { durationOption, portNumber, repeated, wholeNumber } from './arguments.ts';
+import { durationOption, metricsOption, portNumber, repeated, wholeNumber } from './arguments.ts';
+import type { Plain } from './commands/decide.ts';
 
 const FILE = 'a change, in YAML or JSON; - reads standard input';
 const ID = "the change's id";
+const WINDOW_EXAMPLE = '--start "2027-01-23 02:00" --end "2027-01-23 04:00" --timezone UTC';
 
 const FOOTER = `
 Examples:
@@ -17,14 +19,18 @@ Examples:
 Environment:
   NETSAGA_CONFIG              the config (default: ./netsaga.yaml)
   NETSAGA_HOME                the data folder (default: ~/.netsaga)
-  NETSAGA_URL, NETSAGA_TOKEN  a remote server, in place of a local \`up\`
+  NETSAGA_URL                 a remote server, in place of a local \`up\`
+  NETSAGA_TOKEN               your token, for a remote server or one with users
 
 Exit codes:
   0 success   1 any other error   2 invalid input, or a plan with blockers
   and from watch: 3 rolled back   4 needs attention or abandoned
-                  5 rejected or cancelled`;
+                  5 rejected or cancelled
+  and from check --exit-code: 6 drifted`;
 
-type Handler<Parameters extends unknown[]> = (...parameters: Parameters) => Promise<number>;
+type Handler<Parameters extends unknown[]> = (
+  ...parameters: Parameters
+) => Promise<number> | number;
 
 export function createProgram(finish: (exitCode: number) => void): Command {
   const { version } = createRequire(import.meta.url)('netsaga/package.json') as { version: string };
@@ -62,6 +68,19 @@ export function createProgram(finish: (exitCode: number) => void): Command {
 
   const decisions = (): Promise<typeof import('./commands/decide.ts')> =>
     import('./commands/decide.ts');
+  const locking = (): Promise<typeof import('./commands/locks.ts')> =>
+    import('./commands/locks.ts');
+
+  function justified(name: string, description: string, ...examples: string[]): Command {
+    return reporting(name, description, ...examples).requiredOption(
+      '--reason <text>',
+      'why, for the record',
+    );
+  }
+
+  function plain(type: Plain, description: string, example: string): void {
+    deciding(type, description, example).action(run(async () => (await decisions()).decide(type)));
+  }
 
   program.commandsGroup('Get started:');
   command('demo', 'Run the stories against the simulator', '').action(
@@ -76,7 +95,8 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     '--port 8401 --write-config netsaga.yaml',
     '--port 8401 --settle 10s --latency 100ms --world world.yaml',
   )
-    .requiredOption('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', portNumber)
+    .requiredOption('--port <n>', 'the port to listen on; 0 picks a free one', portNumber)
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--write-config <file>', 'write a config that points at the simulator')
     .option('--world <file>', "what the vendors hold at the start (default: the demo's)")
     .addOption(durationOption('--settle <duration>', 'how long a vendor takes to act', '2s'))
@@ -87,14 +107,19 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   program.commandsGroup('Run the server:');
   command('up', 'Run Temporal, a worker and the API on this machine', '', '--port 8500')
     .option('--port <n>', 'the port of the API, on 127.0.0.1', portNumber)
+    .addOption(metricsOption())
     .action(run(async () => (await import('./commands/up.ts')).up));
-  command('worker', 'Run a worker alone, on an external Temporal', '').action(
-    run(async () => (await import('./commands/worker.ts')).worker),
-  );
+  command('worker', 'Run a worker alone, on an external Temporal', '', '--metrics 9464')
+    .addOption(metricsOption())
+    .action(run(async () => (await import('./commands/worker.ts')).worker));
   command('serve', 'Run the API alone, on an external Temporal', '--host 0.0.0.0 --port 8500')
     .option('--port <n>', 'the port to listen on', portNumber)
     .option('--host <address>', 'the address to listen on')
+    .addOption(metricsOption())
     .action(run(async () => (await import('./commands/serve.ts')).serve));
+  reporting('doctor', 'Check the config, Temporal, the workers and each account', '').action(
+    run(async () => (await import('./commands/doctor.ts')).doctor),
+  );
 
   program.commandsGroup('Prepare a change:');
   reporting('inventory', 'List what the accounts hold', '', '--account main')
@@ -104,6 +129,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .argument('<file>', FILE)
     .option('--config', 'check the file as a config')
     .action(run(async () => (await import('./commands/validate.ts')).validate));
+  command('schema', "Print a file's JSON Schema, for an editor", 'change > change.schema.json')
+    .addArgument(new Argument('<file>', 'the kind of file').choices(['change', 'config']))
+    .action(run(async () => (await import('./commands/schema.ts')).schema));
   reporting('plan', 'Show what a change would do; nothing is written', 'change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/plan.ts')).plan));
@@ -120,6 +148,14 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   deciding('amend', 'Replace a change that has written nothing', 'CHG1 change.yaml')
     .argument('<file>', FILE)
     .action(run(async () => (await import('./commands/submit.ts')).amend));
+  withWindow(
+    reporting('revert', 'Submit the opposite of a change that has ended', 'CHG1 --id CHG2'),
+  )
+    .argument('<id>', ID)
+    .option('--id <id>', 'name the new change, which makes reverting again harmless')
+    .option('--ticket <ticket>', "the new change's ticket")
+    .option('--watch', 'then follow it, as `watch` does')
+    .action(run(async () => (await import('./commands/submit.ts')).revert));
 
   const terraform = command(
     'terraform',
@@ -151,15 +187,24 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   deciding('approve', "Approve a change's plan", 'CHG1', 'CHG1 --digest 3f9a1c0b7d2e')
     .option('--digest <digest>', 'the plan that you reviewed; needed with no terminal')
     .action(run(async () => (await import('./commands/approve.ts')).approve));
-  deciding('reject', "Turn a change's plan down", 'CHG1 --reason "Wrong port"').action(
-    run(async () => (await decisions()).reject),
+  plain('reject', "Turn a change's plan down", 'CHG1 --reason "Wrong port"');
+  plain('confirm', 'Keep a cutover, and pass the point of no return', 'CHG1');
+  plain('cancel', 'Stop a change and undo what it did', 'CHG1 --reason "Out of time"');
+  plain('pause', 'Hold a change once its current steps have ended', 'CHG1');
+  plain('resume', 'Let a paused change go on', 'CHG1');
+  plain('rollback', 'Roll back now, whatever the window or onFailure', 'CHG1 --reason "BGP down"');
+  withWindow(deciding('reschedule', 'Give a change a new window', `CHG1 ${WINDOW_EXAMPLE}`)).action(
+    run(async () => (await decisions()).reschedule),
   );
-  deciding('confirm', 'Let a change pass its point of no return', 'CHG1').action(
-    run(async () => (await decisions()).confirm),
-  );
-  deciding('cancel', 'Stop a change and undo what it did', 'CHG1 --reason "Out of time"').action(
-    run(async () => (await decisions()).cancel),
-  );
+  deciding(
+    'acknowledge',
+    'Say that a manual step was done, or could not be',
+    'CHG1',
+    'CHG1 4 --failed --reason "No access to the rack"',
+  )
+    .argument('[step]', 'its number or id; needed if several are waiting')
+    .option('--failed', 'it could not be done')
+    .action(run(async () => (await decisions()).acknowledge));
   deciding(
     'resolve',
     'Tell a change that needs attention how to go on',
@@ -183,12 +228,57 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   reporting('watch', 'Follow a change until it ends or needs attention', 'CHG1', 'CHG1 | tee log')
     .argument('<id>', ID)
     .action(run(async () => (await import('./commands/watch.ts')).watch));
+  reporting('report', "Print a change's procedure or its evidence, in Markdown", 'CHG1 > CHG1.md')
+    .argument('<id>', ID)
+    .action(run(async () => (await import('./commands/report.ts')).report));
+  reporting('check', 'Read where each step stands in the live network', 'CHG1', 'CHG1 --exit-code')
+    .argument('<id>', ID)
+    .option('--exit-code', 'exit with 6 if anything has drifted')
+    .action(run(async () => (await import('./commands/check.ts')).check));
+
+  program.commandsGroup('Work as a team:');
+  reporting('locks', 'Show who holds which locks, who waits, and the freeze', '').action(
+    run(async () => (await locking()).locks),
+  );
+  justified('hand-locks', "Hand a held change's locks to another", 'CHG1 --to INC7 --reason Outage')
+    .argument('<id>', 'a change that is stopped, paused or waiting')
+    .requiredOption('--to <id>', 'a change that waits behind it')
+    .action(run(async () => (await decisions()).handLocks));
+  justified('freeze', 'Hold every change at its next step', '--reason "Incident 7"').action(
+    run(async () => (await locking()).freeze),
+  );
+  reporting('unfreeze', 'Lift that freeze', '').action(run(async () => (await locking()).unfreeze));
+  justified('override-freeze', 'Let one change through a freeze', 'INC7 --reason "It is the fix"')
+    .argument('<id>', ID)
+    .action(run(async () => (await decisions()).overrideFreeze));
+  reporting('whoami', 'Show your name and roles', '').action(
+    run(async () => (await import('./commands/whoami.ts')).whoami),
+  );
+  program
+    .command('token')
+    .description('Make an API token, with `token create`')
+    .command('create')
+    .description('Print a new token, and the hash that goes in the config')
+    .argument('[user]', 'whose it is, for the lines to paste')
+    .option('--role <roles...>', 'their roles, for the lines to paste', ['viewer'])
+    .option('--json', 'print one JSON value')
+    .addHelpText('after', '\nExamples:\n  netsaga token create noc-1 --role requester operator')
+    .action(run(async () => (await import('./commands/token.ts')).createToken));
 
   return program
     .commandsGroup('Help:')
     .helpCommand('help [command]', 'Show the flags and examples of a command');
 }
 
+function withWindow(command: Command): Command {
+  return command
+    .option('--start <time>', 'when the window opens, such as "2027-01-16 02:00"')
+    .option('--end <time>', 'when it closes')
+    .option('--timezone <zone>', 'such as Australia/Sydney; needed unless the times have offsets');
+}
+
 function argumentsOf(command: Command): string {
-  return command.registeredArguments.map((argument) => `<${argument.name()}>`).join(' ');
+  return command.registeredArguments
+    .map((argument) => (argument.required ? `<${argument.name()}>` : `[${argument.name()}]`))
+    .join(' ');
 }

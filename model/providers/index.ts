@@ -4,11 +4,14 @@ import { manualSchema, revertSchema } from './builtin.ts';
 import { fabricAccountSchema, fabricOperations } from './fabric.ts';
 import { megaportAccountSchema, megaportOperations } from './megaport.ts';
 import { metalAccountSchema, metalOperations } from './metal.ts';
+import { ownAccounts } from './own-accounts.ts';
+import { ownOperations } from './own.ts';
 
 export const accountSchema = z.discriminatedUnion('provider', [
   megaportAccountSchema,
   metalAccountSchema,
   aciAccountSchema,
+  ...ownAccounts,
   fabricAccountSchema,
 ]);
 export type Account = z.infer<typeof accountSchema>;
@@ -19,6 +22,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   ...aciOperations,
   ...fabricOperations,
   manualSchema,
+  ...ownOperations,
   revertSchema,
 ]);
 export type Operation = z.infer<typeof operationSchema>;

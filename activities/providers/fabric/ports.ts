@@ -98,13 +98,18 @@ export const reservationSchema = z
     const { vlan = entry.vlanTagMin, innerVlan = entry.vlanCTagMin } = tagsOf(entry);
     return {
       isReleased: entry.state === 'RELEASED',
-      /** Absent where a service token holds it. */
       connection: entry.asset?.uuid,
-      first: { vlan, innerVlan } as Tags,
-      last: { vlan: entry.vlanTagMax ?? vlan, innerVlan: entry.vlanCTagMax ?? innerVlan } as Tags,
+      first: { vlan, innerVlan },
+      last: { vlan: entry.vlanTagMax ?? vlan, innerVlan: entry.vlanCTagMax ?? innerVlan },
     };
   });
-export type Reservation = Omit<z.infer<typeof reservationSchema>, 'isReleased'>;
+
+export interface Reservation {
+  /** Absent where a service token holds it. */
+  connection?: string;
+  first: Tags;
+  last: Tags;
+}
 
 /** A tag that is absent, on either side, stands for all of them. */
 export function overlaps({ first, last }: Reservation, wanted: Tags): boolean {

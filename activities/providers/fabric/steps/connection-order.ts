@@ -63,12 +63,12 @@ async function observe(api: FabricApi, step: Purchase): Promise<Reading> {
   const { uuid, name, stage, equinixStatus } = found;
   const outputs = { uuid, name };
   const detail = `${name} is ${statusOf(found)}.`;
-  // On the way back, one that has failed is still there to be deleted.
-  if (stage === 'failed' && step.direction === 'do')
-    return { position: 'failed', detail: detail + api.reasonsOf(found) };
   const isBeingBuilt = stage === 'working' && equinixStatus === 'PROVISIONING';
-  return stage === 'going' || isBeingBuilt
-    ? { position: 'between', outputs, detail }
+  if (isBeingBuilt || equinixStatus === 'DEPROVISIONING')
+    return { position: 'between', outputs, detail };
+  // One that has failed, or that its far side has dropped, is still there for a rollback to delete.
+  return (stage === 'failed' || stage === 'going') && step.direction === 'do'
+    ? { position: 'failed', detail: detail + api.reasonsOf(found) }
     : { position: 'after', outputs, locks: [lockOn(uuid)] };
 }
 
