@@ -4,7 +4,7 @@ import { stageOf } from '../../activities/providers/fabric/connections.ts';
 import { overlaps, reservationSchema } from '../../activities/providers/fabric/ports.ts';
 import { resolve } from '../../model/references.ts';
 import { eventually } from '../support/until.ts';
-import { aws, backbone, benchOf, move, worldOf } from './support.ts';
+import { aws, backbone, benchOf, evacuate, move, worldOf } from './support.ts';
 
 test.each([
   ['PROVISIONED', 'AVAILABLE', 'ready'],
@@ -136,4 +136,29 @@ test('"not found" counts as deleted only once the port agrees', async () => {
   await simulator.idle();
   expect((await open(step, { subject }).observe()).position).toBe('after');
   expect(simulator.requests.at(-1)?.path).toMatch(/linkProtocols$/);
+});
+
+test.each([
+  ['has lost its link since', false, expect.stringContaining('all that works')],
+  ['had no link to begin with', true, undefined],
+])('a rollback, where the original %s', async (_, down, reason) => {
+  const { plan, open, simulator, fabric } = await benchOf(worldOf([aws]));
+  fabric.edit('aws', { down });
+  const order = (await plan(move('aws'))).stepOf('connection-order');
+  await open(order).write();
+  await simulator.idle();
+  fabric.edit('aws', { down: true });
+  expect((await open(order, { direction: 'undo' }).guard())?.reason).toEqual(reason);
+});
+
+test('what a change has brought to a port is not bought or moved again to evacuate that port', async () => {
+  const { plan, open, simulator } = await benchOf(worldOf([aws, backbone], { third: {} }));
+  const { steps, stepOf, again } = await plan(evacuate({ from: 'new', to: 'third' }), evacuate());
+  const [order, moved] = [stepOf('connection-order'), stepOf('connection-port')];
+  await Promise.all([open(order).write(), open(moved).write()]);
+  await simulator.idle();
+  const outputs = { [order.id]: (await open(order).observe()).outputs! };
+
+  const later = await again({ steps: [stepOf('port-ready'), order, moved], outputs });
+  expect(later.map(({ id }) => id).sort()).toEqual(steps.map(({ id }) => id).sort());
 });

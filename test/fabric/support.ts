@@ -1,12 +1,12 @@
 import { afterEach } from '@jest/globals';
 import { Accounts } from '../../activities/accounts.ts';
-import { plan } from '../../activities/plan.ts';
+import { plan, review } from '../../activities/plan.ts';
 import { Visit } from '../../activities/visit.ts';
 import type { ChangeInput } from '../../client/sdk/index.ts';
 import { configSchema } from '../../model/config.ts';
 import { requestSchema } from '../../model/request.ts';
 import type { Step } from '../../model/step.ts';
-import type { StepCall } from '../../model/work.ts';
+import type { Pinned, StepCall } from '../../model/work.ts';
 import type { FabricWorldInput } from '../../simulator/fabric/index.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { Lifetime } from '../../worker/lifetime.ts';
@@ -98,9 +98,15 @@ export async function benchOf(
     fabric: simulator.fabric,
     inventory: () => accounts.connection('fabric').open(visit()).inventory(),
     async plan(...operations: object[]) {
-      const planned = await plan(accounts, requestSchema.parse(changeOf(...operations)), visit());
+      const request = requestSchema.parse(changeOf(...operations));
+      const planned = await plan(accounts, request, visit());
       return {
         steps: planned.steps,
+        /** The steps of a later planning, once some have begun. */
+        async again(begun: Pick<Pinned, 'steps' | 'outputs'>) {
+          const pinned = { ...begun, pins: planned.pins, needs: {} };
+          return (await review(accounts, { request, pinned, checks: [] }, visit())).plan.steps;
+        },
         summaries: planned.steps.map(({ phase, summary }) => `${phase}: ${summary}`),
         blockers: planned.blockers.map(({ problem, advice = '' }) => `${problem} ${advice}`.trim()),
         notes: planned.notes.map(({ text }) => text),

@@ -1,4 +1,5 @@
 /** The account as it is, and what the operations planned so far will do to it. */
+import type { Json } from '../../../../model/json.ts';
 import type { Draft } from '../../../../model/planning/draft.ts';
 import type { Named, Names } from '../../../../model/planning/names.ts';
 import type { ConnectionOptions } from '../../../../model/providers/fabric.ts';
@@ -29,6 +30,12 @@ export interface Move extends End {
   options: ConnectionOptions;
 }
 
+/** A connection that the change itself has put on a port. */
+export interface Arrival {
+  uuid: Json | undefined;
+  port: Json | undefined;
+}
+
 type Method = NonNullable<ConnectionOptions['method']>;
 
 interface Planned extends End {
@@ -57,7 +64,13 @@ export class Estate {
   constructor(
     readonly ports: Port[],
     readonly connections: Connection[],
+    private readonly arrivals: Arrival[],
   ) {}
+
+  /** A later planning finds it on its new port, where the first did not. It is to stay there. */
+  hasArrived({ connection, from }: End): boolean {
+    return this.arrivals.some(({ uuid, port }) => uuid === connection.uuid && port === from.uuid);
+  }
 
   port(uuid: string | undefined): Port | undefined {
     return this.ports.find((port) => port.uuid === uuid);

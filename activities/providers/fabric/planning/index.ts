@@ -1,5 +1,6 @@
 /** The operations, which only choose what moves. How each moves is decided in moves.ts. */
 import { z } from 'zod';
+import { isObject } from '../../../../model/json.ts';
 import type { Draft } from '../../../../model/planning/draft.ts';
 import { Names } from '../../../../model/planning/names.ts';
 import type {
@@ -12,7 +13,8 @@ import type { FabricApi } from '../api.ts';
 import { portOf, SIDES, type Connection } from '../connections.ts';
 import { validName } from '../order.ts';
 import type { Port } from '../ports.ts';
-import { Estate, named, type End, type Planning } from './estate.ts';
+import { KINDS } from '../steps/index.ts';
+import { Estate, named, type Arrival, type End, type Planning } from './estate.ts';
 import { planMove } from './moves.ts';
 import { beingReplaced } from './replacement.ts';
 
@@ -23,7 +25,7 @@ export async function plan(api: FabricApi, drafts: Draft<FabricOperation>[]): Pr
     .flatMap(beingReplaced)
     .filter((uuid) => !listed.some((connection) => connection.uuid === uuid));
   const deleted = await Promise.all(unlisted.map((uuid) => api.connection(uuid)));
-  const estate = new Estate(ports, [...listed, ...deleted]);
+  const estate = new Estate(ports, [...listed, ...deleted], drafts.flatMap(arrivalsOf));
 
   // One connection comes before "all the rest".
   const rank = ({ operation }: Draft<FabricOperation>): number =>
@@ -34,6 +36,15 @@ export async function plan(api: FabricApi, drafts: Draft<FabricOperation>[]): Pr
     if (operation.kind === 'fabric.move-connection') await moveConnection(planning, operation);
     else await evacuatePort(planning, operation);
   }
+}
+
+/** What an operation has put on a port so far, by an order or by a move. */
+function arrivalsOf(draft: Draft): Arrival[] {
+  return draft.begun.flatMap(({ id, kind, subject, after }) => {
+    if (kind !== KINDS.order && kind !== KINDS.move) return [];
+    const source = kind === KINDS.move ? subject : draft.outputsOf(id.slice(draft.prefix.length));
+    return isObject(source) && isObject(after) ? { uuid: source.uuid, port: after.port } : [];
+  });
 }
 
 async function moveConnection(planning: Planning, wanted: MoveConnection): Promise<void> {
@@ -76,7 +87,7 @@ async function evacuatePort(planning: Planning, wanted: EvacuatePort): Promise<v
   const ends = on(from)
     .toSorted(safestFirst)
     .flatMap((connection) => estate.endsOf(connection))
-    .filter((end) => end.from === from)
+    .filter((end) => end.from === from && !estate.hasArrived(end))
     .filter((end) => !estate.movesOf(end.connection).some(({ side }) => side === end.side));
   for (const end of ends) await planMove(planning, end, to, options.get(end.connection.uuid) ?? {});
   if (ends.length === 0) draft.inform(`Nothing is left to move from ${from.name}.`);

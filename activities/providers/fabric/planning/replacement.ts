@@ -80,7 +80,7 @@ async function order(planning: Planning, replacing: Replacing): Promise<void> {
     phase: 'prepare',
     summary: `Order a replacement for ${name}: ${formatSpeed(bandwidth)} from ${to.name} (${describeTags(tags)}) to ${labelOf(far)}${farTags}`,
     fact: `replacement/${uuid}`,
-    subject: { replaces: uuid, name: finalName },
+    subject: { replaces: uuid, name: finalName, wasUp: replacing.wasUp },
     before: null,
     after: wanted,
     needs: [awaitPort(planning, to)],

@@ -10,11 +10,17 @@ import { keyNamed, orderFor, provisionalName, replacementSchema } from '../order
 import type { Replacement } from '../order.ts';
 import { lockOn } from '../planning/estate.ts';
 import { overlaps } from '../ports.ts';
+import { whyNotReady } from './connection-ready.ts';
 import { tagsTaken } from './tags.ts';
 
 const schemas = {
   /** `replaces` is the original's UUID, and `name` what the provisional name is made from. */
-  subject: z.object({ replaces: z.string(), name: z.string() }),
+  subject: z.object({
+    replaces: z.string(),
+    name: z.string(),
+    /** Whether the original had a link, so that it must have one for a rollback. */
+    wasUp: z.boolean().default(true),
+  }),
   value: replacementSchema.nullable(),
 };
 type Purchase = Call<z.infer<typeof schemas.subject>, Replacement | null>;
@@ -89,11 +95,11 @@ async function guardDeletion(api: FabricApi, step: Purchase): Promise<Objection 
     api.connection(step.subject.replaces),
     find(api, step),
   ]);
-  if (original.stage === 'ready' || replacement?.stage !== 'ready') return undefined;
-  return {
-    result: 'blocked',
-    reason: `${original.name} is ${statusOf(original)}, so its replacement is all that works.`,
-  };
+  if (replacement?.stage !== 'ready') return undefined;
+  const why = whyNotReady(original, step.subject.wasUp && replacement.link !== 'DOWN');
+  return why
+    ? { result: 'blocked', reason: `${why} Its replacement is all that works.` }
+    : undefined;
 }
 
 async function order(api: FabricApi, step: Purchase): Promise<Answer> {
