@@ -9,6 +9,7 @@ const ADDRESS = new RegExp(
   String.raw`^((?:module\.${NAME}(?:${KEY})?\.)*)(?!module\.)(${NAME})\.(${NAME})(${KEY})?$`,
   'u',
 );
+const KEYS = new RegExp(KEY, 'gu');
 const SEGMENT = new RegExp(`(${NAME})(${KEY})?`, 'gu');
 
 /** `module.site["syd"].megaport_port.edge[0]`, in its parts. Keys keep their brackets. */
@@ -28,6 +29,15 @@ export function readAddress(typed: string): Address | undefined {
 /** The dotted parts of an address or a reference. A dot inside a key is part of the key. */
 export function segmentsOf(address: string): { name: string; key: string }[] {
   return [...address.matchAll(SEGMENT)].map(([, name = '', key = '']) => ({ name, key }));
+}
+
+/** The address of the block that an instance comes from, or a reference to no one instance. */
+export function withoutKeys(address: string): string {
+  return address.replace(KEYS, '');
+}
+
+export function keysIn(address: string): string[] {
+  return address.match(KEYS) ?? [];
 }
 
 /** An address goes into HCL as it is, so nothing else may pass for one. */

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import { CONNECTION, connection, onPort, toCloud } from './fabric.ts';
-import { check, createFirst, destroy, replace, UNKNOWN, update } from './plans.ts';
+import { check, createFirst, destroy, literal, ref, replace, UNKNOWN, update } from './plans.ts';
 
 const REPLACED = ['hazard fabric-connection-replaced'];
 const aws = connection('c1', 'p1');
@@ -38,6 +38,13 @@ it.each([
 it.each([
   [{ geo_scope: 'CANADA' }, /not only a move/],
   [{ ...moved, z_side: toCloud('us-east-1') }, /not only a move/],
+  [{ ...moved, bandwidth: 1000 }, /not only a move/],
+  [{ ...moved, geo_scope: 'CANADA' }, /not only a move/],
+  [{ ...moved, redundancy: [{ priority: 'SECONDARY' }] }, /not only a move/],
+  [
+    { ...moved, z_side: toCloud(undefined, { location: [{ metro_code: 'ME' }] }) },
+    /not only a move/,
+  ],
   [{ a_side: onPort(UNKNOWN) }, /not known until the apply/],
 ])('emits nothing where a move would not do the same thing (%#)', (edits, why) => {
   const { rules, first } = check([replace(CONNECTION, aws, edits)]);
@@ -50,4 +57,15 @@ it('warns that an edit of either port moves nothing', () => {
   const { rules, request } = check([spec]);
   expect(rules).toEqual(['warning fabric-port-ignored']);
   expect(request!.operations).toMatchObject([{ from: 'p3', to: 'p4' }]);
+});
+
+it.each([
+  ['comes from a new resource', { authentication_key: ref('google_attachment.a.pairing_key') }, 0],
+  ['may come from a dynamic block', undefined, 0],
+  ['is left for the provider to fill in', { type: literal('SP') }, 1],
+])('with a key that is unknown and %s', (_, point, operations) => {
+  const z_side = toCloud(undefined, { authentication_key: UNKNOWN });
+  const expressions = point && { z_side: [{ access_point: [point] }] };
+  const { first } = check([replace(CONNECTION, aws, { ...moved, z_side }, { expressions })]);
+  expect(first.operations).toHaveLength(operations);
 });

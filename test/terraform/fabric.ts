@@ -11,11 +11,17 @@ export const onPort = (uuid: unknown, vlan_tag = 100) => [
   },
 ];
 
-export const toCloud = (seller_region = 'ap-southeast-2') =>
+export const toCloud = (seller_region = 'ap-southeast-2', more: object = {}) =>
   secret([
     {
       access_point: [
-        { type: 'SP', profile: [{ uuid: 'aws' }], seller_region, authentication_key: 'hunter2' },
+        {
+          type: 'SP',
+          profile: [{ uuid: 'aws' }],
+          seller_region,
+          authentication_key: 'hunter2',
+          ...more,
+        },
       ],
     },
   ]);

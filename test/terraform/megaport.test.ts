@@ -1,11 +1,15 @@
 import { describe, expect, it } from '@jest/globals';
+import { checkPlan } from '../../client/terraform/check.ts';
 import { end, follows, ix, ixFollows, PORT, port, upgrade, vxc } from './megaport.ts';
 import {
+  changeOf,
   check,
   create,
   createFirst,
   destroy,
   keep,
+  planOf,
+  read,
   replace,
   secret,
   UNKNOWN,
@@ -160,6 +164,31 @@ describe('a port that is replaced', () => {
       follows('megaport_vxc.aws', aws),
     ]);
     expect([hazards, first.noChange, file]).toEqual([1, noChange, undefined]);
+  });
+
+  it('is flagged for a VXC that the apply moves on to it, which netsaga would not move', () => {
+    const arriving = vxc('v3', end('p2'), end('far'));
+    for (const spec of [
+      follows('megaport_vxc.a', arriving),
+      movesTo('old', 'megaport_vxc.a', arriving),
+    ]) {
+      const { rules, first, file } = check([upgrade(port('old')), spec]);
+      expect([rules, first.addresses, file]).toEqual([LOST, [PORT, 'megaport_vxc.a'], undefined]);
+      expect(first.noChange).toMatch(/moved on to it/);
+    }
+  });
+
+  it('does not take a VXC to the new port if a data source is yet to say where it goes', () => {
+    const to = 'data.megaport_port.other';
+    const json = planOf([upgrade(port('old')), follows('megaport_vxc.aws', aws, { to })]);
+    const lookup = changeOf(
+      create('megaport_port.other', { product_uid: UNKNOWN }, { actions: ['read'] }),
+    );
+    json.resource_changes.push({ ...lookup, address: to, mode: 'data' });
+    json.configuration.root_module.resources.push({ address: to });
+    expect(checkPlan(read(json)).report.findings).toMatchObject([
+      { operations: [], noChange: expect.stringMatching(/data source/) },
+    ]);
   });
 
   it('keeps sensitive values out of the findings and the change', () => {

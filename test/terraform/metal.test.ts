@@ -82,6 +82,11 @@ describe('a VLAN on a port that will still be bonded', () => {
   it.each([
     [[db, attachment('d1', { port_name: 'eth0' })], /layer2-individual/],
     [[db, mode('d1', 'layer2-bonded'), attachment('d1', {}, [MODE])], /layer2-individual/],
+    [
+      [device('d1', 'layer2-individual'), port('eth1', { bonded: true, vxlan_ids: [1000] })],
+      /out of layer 2/,
+    ],
+    [[db, port('bond0', { bonded: false }), attachment('d1')], /port by port/],
     [[newDevice(), attachment(UNKNOWN)], /not known until the apply/],
     [[db, attachment('d1', { vlan_vnid: UNKNOWN })], /`vlan_vnid` is not known/],
     [[db, attachment('d1', { vlan_vnid: secret(1000) })], /`vlan_vnid` is sensitive/],

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { readPlan } from '../../client/terraform/plan/read.ts';
+import { withoutPlannedValues } from '../../client/terraform/plan/trim.ts';
 import { readAddress } from '../../model/terraform.ts';
 import { changeOf, create, destroy, literal, planOf, read, ref, secret, UNKNOWN } from './plans.ts';
 import { createFirst, keep, update } from './plans.ts';
@@ -87,6 +88,14 @@ describe('a real plan', () => {
       ...{ module: `module.site${ODD}.`, type: 'terraform_data' },
       ...{ name: 'attachment', key: '[1]' },
     });
+  });
+
+  it('loses only its planned values before it is parsed, whatever its strings hold', () => {
+    const decoy = { planned_values: { a: '}"\\', b: '"planned_values":{' } };
+    for (const plan of [real, { decoy, ...decoy, last: decoy }]) {
+      const trimmed = withoutPlannedValues(Buffer.from(JSON.stringify(plan)));
+      expect(JSON.parse(trimmed.toString())).toEqual({ ...plan, planned_values: {} });
+    }
   });
 
   it('says what happens to each resource', () => {

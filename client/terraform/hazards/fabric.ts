@@ -10,7 +10,21 @@ const CONNECTION = 'equinix_fabric_connection';
 const SIDES = ['a_side', 'z_side'];
 
 /** What makes the far end the same far end. A move keeps all of it. */
-const DESTINATION: Path[] = [['profile', 0, 'uuid'], ['seller_region'], ['authentication_key']];
+const DESTINATION: Path[] = [
+  ['profile', 0, 'uuid'],
+  ['location', 0, 'metro_code'],
+  ['seller_region'],
+  ['peering_type'],
+  ['authentication_key'],
+];
+/** What a replacement copies from the old connection, so that it would be bought wrong. */
+const ORDER: Path[] = [
+  ['type'],
+  ['bandwidth'],
+  ['geo_scope'],
+  ['redundancy', 0, 'priority'],
+  ['project', 0, 'project_id'],
+];
 
 const at = (side: string, ...path: Path): Path => [side, 0, 'access_point', 0, ...path];
 const portOf = (side: string): Path => at(side, 'port', 0, 'uuid');
@@ -21,7 +35,7 @@ export function fabricManaged(plan: TerraformPlan): Managed[] {
 
 export function fabricHazards(plan: TerraformPlan): Finding[] {
   return plan.all(CONNECTION).flatMap((connection): Finding[] => {
-    const remedy = (): Remedy => remedyFor(connection);
+    const remedy = (): Remedy => remedyFor(plan, connection);
     if (connection.isReplaced && isToProvider(connection)) {
       const { createsFirst } = connection;
       return [
@@ -74,13 +88,25 @@ function movedSides(connection: Resource): string[] {
   );
 }
 
-function remedyFor(connection: Resource): Remedy {
+/** In a replacement, what is left for the provider to fill in is unknown too, and stays the same. */
+function mayChange({ configuration }: TerraformPlan, connection: Resource, path: Path): boolean {
+  const { before, after } = connection;
+  if (changes(connection, ...path)) return [before, after].some((side) => side.get(...path));
+  if (!after.isUnknown(...path) || before.text(...path) === undefined) return false;
+  const isInSide = path[0] === 'z_side';
+  // A plan leaves `dynamic` blocks out, and an access point cannot really be absent.
+  if (isInSide && !configuration.isSet(connection, ...at('z_side'))) return true;
+  return configuration.isSet(connection, ...path) === true;
+}
+
+function remedyFor(plan: TerraformPlan, connection: Resource): Remedy {
   const { before, after } = connection;
   const sides = movedSides(connection);
-  if (
-    sides.length === 0 ||
-    DESTINATION.some((path) => changes(connection, ...at('z_side', ...path)))
-  ) {
+  const kept = [
+    ...DESTINATION.map((path) => at('z_side', ...path)),
+    ...(connection.isReplaced ? ORDER : []),
+  ];
+  if (sides.length === 0 || kept.some((path) => mayChange(plan, connection, path))) {
     throw new NoRemedy(
       'This is not only a move to another port. Add the new connection as a second resource, and remove the old one once the traffic has moved.',
     );

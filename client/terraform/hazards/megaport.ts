@@ -37,10 +37,14 @@ export function megaportManaged(plan: TerraformPlan): Managed[] {
 
 export function megaportHazards(plan: TerraformPlan): Finding[] {
   const endsOn = new Map<string | undefined, End[]>();
-  for (const end of plan.all(...SERVICES).flatMap(endsOf)) {
-    if (!end.service.isDestroyed) append(endsOn, homeOf(end), end);
-  }
   const hosts = plan.all(...HOSTS).filter(({ deletes }) => deletes);
+  const doomed = new Set<string | undefined>(hosts.flatMap(uidsOf));
+  for (const end of plan.all(...SERVICES).flatMap(endsOf)) {
+    const home = homeOf(end);
+    if (end.service.isDestroyed || home === undefined) continue;
+    const uid = doomed.has(home) ? home : destinationOf(plan, end);
+    if (doomed.has(uid)) append(endsOn, uid, end);
+  }
   const losses = hosts.flatMap((host) => {
     const ends = uidsOf(host).flatMap((uid) => endsOn.get(uid) ?? []);
     return ends.length === 0 ? [] : { host, ends, successors: successorsOf(plan, host, ends) };
@@ -61,6 +65,10 @@ export function megaportHazards(plan: TerraformPlan): Finding[] {
       consequence: consequenceOf(host, noun, ends),
       fix: fixFor(host, noun, successors.length > 0),
       remedy() {
+        if (ends.some((end) => !doomed.has(homeOf(end))))
+          throw new NoRemedy('A service is moved on to it. Make that edit after the handback.');
+        if (ends.some((end) => isLookedUp(sourcesOf(plan, end))))
+          throw new NoRemedy('A data source says where a service goes, and only during the apply.');
         // Each replacement buys a port, so two of them would buy the one successor twice.
         if (successors.length > 1 || successors.some((each) => heirs.get(each)?.length !== 1))
           throw new NoRemedy(`The old and the new do not pair off one to one. ${CREATE_FIRST}`);
@@ -72,6 +80,10 @@ export function megaportHazards(plan: TerraformPlan): Finding[] {
 
 function isPort({ type }: Resource): boolean {
   return type.endsWith('_port');
+}
+
+function isLookedUp(sources: Resource[]): boolean {
+  return sources.length > 0 && sources.every(({ isManaged }) => !isManaged);
 }
 
 function endsOf(service: Resource): End[] {
@@ -90,6 +102,22 @@ function homeOf(end: End): string | undefined {
   return now ?? after.text(...requested(end));
 }
 
+/** What the end refers to, if the plan does not know yet where that is. */
+function sourcesOf({ configuration }: TerraformPlan, end: End): Resource[] {
+  const path = requested(end);
+  const isUnknown = end.service.after.isUnknown(...path);
+  return isUnknown ? configuration.sourcesOf(end.service, String(path[0])) : [];
+}
+
+/** Where the apply moves it. A port that is replaced, and so has no cable, goes by its old UID. */
+function destinationOf(plan: TerraformPlan, end: End): string | undefined {
+  const { service } = end;
+  if (!service.isWritten) return undefined;
+  if (changes(service, ...requested(end))) return service.after.text(...requested(end));
+  const [source, another] = sourcesOf(plan, end);
+  return source && !another && isPort(source) ? source.before.text('product_uid') : undefined;
+}
+
 function uidsOf({ before }: Resource): string[] {
   const paths = [['product_uid'], ...before.members('lag_port_uids')];
   return [...new Set(paths.flatMap((path) => before.text(...path) ?? []))];
@@ -104,11 +132,8 @@ function goesElsewhere(end: End, host: Resource): boolean {
 /** What the apply creates for the services to go to: the host anew, or another resource. */
 function successorsOf(plan: TerraformPlan, host: Resource, ends: End[]): Resource[] {
   const referred = ends
-    .filter((end) => end.service.after.isUnknown(...requested(end)))
-    .flatMap((end) => {
-      const sources = plan.configuration.sourcesOf(end.service, String(requested(end)[0]));
-      return sources.includes(host) ? [] : sources;
-    })
+    .map((end) => sourcesOf(plan, end))
+    .flatMap((sources) => (sources.includes(host) ? [] : sources))
     .filter(({ type, creates }) => creates && HOSTS.includes(type));
   return [...new Set([...(host.isReplaced ? [host] : []), ...referred])];
 }

@@ -202,7 +202,11 @@ function modeFor(
 ): string | number | undefined {
   const named = mode && required(mode.after, 'type');
   const isBond = port.startsWith('bond');
-  if (changers.some(({ type, after }) => type === PORT && after.flag('layer2') !== undefined))
+  const setsBond = (changer: Resource): boolean =>
+    changer.type === PORT &&
+    (changer.after.flag('layer2') !== undefined ||
+      devices.placeOf(changer).port?.startsWith('bond') === true);
+  if (changers.some(setsBond))
     throw new NoRemedy(
       'The mode is set port by port. Write a `metal.set-network` with the mode that is meant.',
     );
@@ -212,8 +216,15 @@ function modeFor(
     if (!isBonded || port === 'eth1') return named;
   } else if (!isBonded && devices.isBondedNow(resource, port) === false) return undefined;
   const now = named ?? devices.deviceOf(resource)?.after.text('network_type');
-  if (port === 'eth1' && now !== 'layer2-bonded') return 'hybrid';
-  throw new NoRemedy('Only `layer2-individual` frees this port, and the plan does not ask for it.');
+  if (port !== 'eth1' || now === 'layer2-bonded')
+    throw new NoRemedy(
+      'Only `layer2-individual` frees this port, and the plan does not ask for it.',
+    );
+  if (now === undefined || String(now).startsWith('layer2'))
+    throw new NoRemedy(
+      '`hybrid` may take the device out of layer 2, and the plan does not ask for it.',
+    );
+  return 'hybrid';
 }
 
 /** `device`, `device/port` and `device/port/vlan`. A VLAN is `metro/number`. */

@@ -4,19 +4,19 @@
  * as the list of things that it refers to, and leaves out `locals` and `lifecycle` altogether.
  */
 import { isObject } from '../../../model/json.ts';
-import { segmentsOf } from '../../../model/terraform.ts';
-import { append } from '../lists.ts';
+import { keysIn, segmentsOf } from '../../../model/terraform.ts';
+import { remember } from '../lists.ts';
+import { Instances } from './instances.ts';
 import type { Resource } from './resource.ts';
 import type { Block, PlanJson } from './schema.ts';
 import { referencesIn, scopeOf, targetOf, type Scope, type Site } from './scope.ts';
+import { memberOf, type Path } from './values.ts';
 import { waitsOf, type Waits } from './waits.ts';
 
 export class Configuration {
   private readonly root: Scope;
-  private readonly instances = new Map<string, Resource[]>();
-  /** Each address is read once: as its block's address, and its keys. */
-  private readonly parsed = new Map<Resource, { block: string; keys: string[] }>();
-  private readonly byKey = new Map<string, Resource[]>();
+  private readonly instances: Instances;
+  private readonly sites = new Map<string, Site | undefined>();
   private readonly waits = new Map<Block, Waits>();
 
   constructor(
@@ -25,21 +25,14 @@ export class Configuration {
     private readonly storedDependencies: Map<string, string[]>,
   ) {
     this.root = scopeOf('', json.configuration?.root_module ?? {});
-    for (const resource of resources) {
-      const segments = segmentsOf(resource.address);
-      const block = segments.map(({ name }) => name).join('.');
-      const keys = segments.map(({ key }) => key).filter(Boolean);
-      this.parsed.set(resource, { block, keys });
-      if (!resource.isDeclared) continue;
-      append(this.instances, block, resource);
-      for (const key of new Set(keys)) append(this.byKey, block + key, resource);
-    }
+    this.instances = new Instances(resources);
   }
 
   /** Whether the attribute is given something other than null. Undefined if the plan does not say. */
-  isSet(resource: Resource, attribute: string): boolean | undefined {
+  isSet(resource: Resource, ...path: Path): boolean | undefined {
     const site = this.siteOf(resource);
-    return site && this.constantIn(site.scope, site.block.expressions?.[attribute]) !== null;
+    const expression = path.reduce<unknown>(memberOf, site?.block.expressions);
+    return site && this.constantIn(site.scope, expression) !== null;
   }
 
   /** What the attribute is given, if that is a literal or a variable that holds one. */
@@ -55,7 +48,7 @@ export class Configuration {
   sourcesOf(resource: Resource, attribute: string): Resource[] {
     const site = this.siteOf(resource);
     if (!site) return [];
-    const own = this.parsed.get(resource)?.keys ?? [];
+    const own = keysIn(resource.address);
     const found = new Set<Resource>();
     const seen = new Set<unknown>();
     const visit = ({ scope, block }: Site, expression: unknown, keys: string[]): void => {
@@ -70,7 +63,7 @@ export class Configuration {
           for (const { expression: output } of target.outputs)
             visit({ scope: target.scope, block: {} }, output, wanted);
         } else if (target.kind === 'resource') {
-          for (const each of this.narrow(target.address, wanted, own)) found.add(each);
+          for (const each of this.instances.narrow(target.address, wanted, own)) found.add(each);
         }
       }
     };
@@ -92,35 +85,19 @@ export class Configuration {
   order(later: Resource, earlier: Resource): 'ordered' | 'unordered' | 'perhaps-by-locals' {
     const site = this.siteOf(later);
     if (!site) return 'unordered';
-    const waits = this.waits.get(site.block) ?? waitsOf(site);
-    this.waits.set(site.block, waits);
-    const wanted = this.parsed.get(earlier)?.block ?? '';
+    const waits = remember(this.waits, site.block, () => waitsOf(site));
+    const wanted = earlier.block;
     if (waits.blocks.has(wanted)) return 'ordered';
     if (!waits.usesLocals) return 'unordered';
     const isStored = this.storedDependencies.get(later.address)?.includes(wanted);
     return isStored ? 'ordered' : 'perhaps-by-locals';
   }
 
-  private narrow(block: string, explicit: string[], own: string[]): Resource[] {
-    let candidates = this.instances.get(block) ?? [];
-    for (const key of [...explicit, ...own]) {
-      const sharing = this.byKey.get(block + key) ?? [];
-      const left =
-        candidates === this.instances.get(block)
-          ? sharing
-          : candidates.filter((each) => this.parsed.get(each)?.keys.includes(key));
-      if (left.length > 0) candidates = left;
-    }
-    // In `module.site[0].port.edge[1]`, it matters which number stands where.
-    const inOrder = [...own.slice(0, -1), ...explicit].join();
-    const exact = (keys: string): Resource[] =>
-      candidates.filter((each) => this.parsed.get(each)?.keys.join() === keys);
-    const tries = explicit.length > 0 ? [[...own, ...explicit].join(), inOrder] : [own.join()];
-    return tries.map(exact).find(({ length }) => length > 0) ?? candidates;
+  private siteOf({ block }: Resource): Site | undefined {
+    return remember(this.sites, block, () => this.locate(block.split('.')));
   }
 
-  private siteOf(resource: Resource): Site | undefined {
-    const names = this.parsed.get(resource)?.block.split('.') ?? [];
+  private locate(names: string[]): Site | undefined {
     let scope: Scope | undefined = this.root;
     while (names[0] === 'module') scope = scope?.children.get(names.splice(0, 2)[1] ?? '');
     const block = scope?.blocks.get(names.join('.'));
@@ -141,8 +118,4 @@ export class Configuration {
     if (given === undefined) return module.variables?.[name]?.default ?? null;
     return this.constantIn(caller.scope, given);
   }
-}
-
-function keysIn(address: string): string[] {
-  return segmentsOf(address).flatMap(({ key }) => key || []);
 }

@@ -19,11 +19,10 @@ export class TerraformPlan {
         change: { actions: ['no-op'], before: values, after: values, before_sensitive: mask },
       }));
     this.resources = [...changes, ...untouched].map((entry) => new Resource(entry, secrets));
-    this.configuration = new Configuration(
-      json,
-      this.resources,
-      new Map(stored.map(({ address, depends_on = [] }) => [address, depends_on])),
-    );
+    const dependencies = new Map<string, string[]>();
+    for (const { address, depends_on } of stored)
+      if (depends_on) dependencies.set(address, depends_on);
+    this.configuration = new Configuration(json, this.resources, dependencies);
   }
 
   /** The managed resources of these types. */

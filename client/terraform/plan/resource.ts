@@ -1,3 +1,4 @@
+import { withoutKeys } from '../../../model/terraform.ts';
 import type { ResourceChange } from './schema.ts';
 import { Values } from './values.ts';
 
@@ -34,6 +35,11 @@ export class Resource {
     this.isDeposed = entry.deposed !== undefined;
     this.stateAddress = entry.previous_address ?? entry.address;
     this.actions = change.actions;
+  }
+
+  /** The address of its block in the configuration. */
+  get block(): string {
+    return withoutKeys(this.address);
   }
 
   /** Alone, or as half of a replacement. */

@@ -1,6 +1,6 @@
 /** The modules of a configuration, and what a reference means in each. */
 import { isObject } from '../../../model/json.ts';
-import { segmentsOf } from '../../../model/terraform.ts';
+import { withoutKeys } from '../../../model/terraform.ts';
 import type { Block, ConfigModule } from './schema.ts';
 
 /** A module, wherever it is called. */
@@ -35,7 +35,7 @@ type Target =
   | { kind: 'each' | 'local' | 'other' };
 
 export function targetOf(scope: Scope, reference: string): Target {
-  const names = segmentsOf(reference).map(({ name }) => name);
+  const names = withoutKeys(reference).split('.');
   const [first, second = '', third] = names;
   if (first === 'each' || first === 'local') return { kind: first };
   if (first === 'var' && scope.caller) {

@@ -63,14 +63,14 @@ export class Values {
   }
 }
 
-function memberOf(value: unknown, key: string | number): unknown {
+export function memberOf(value: unknown, key: string | number): unknown {
   if (Array.isArray(value)) return typeof key === 'number' ? value[key] : undefined;
   return isObject(value) ? value[key] : undefined;
 }
 
 /** A mask has the shape of its value, with `true` for a whole part. */
-function isMarked(mask: unknown, [key, ...rest]: Path): boolean {
-  if (typeof mask !== 'object' || mask === null) return mask === true;
-  if (key !== undefined) return isMarked(memberOf(mask, key), rest);
-  return Object.values(mask).some((member) => isMarked(member, []));
+function isMarked(mask: unknown, path: Path): boolean {
+  const part = path.reduce((outer, key) => outer === true || memberOf(outer, key), mask);
+  if (typeof part !== 'object' || part === null) return part === true;
+  return Object.values(part).some((member) => isMarked(member, []));
 }
