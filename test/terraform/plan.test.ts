@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { readPlan } from '../../client/terraform/plan/read.ts';
-import { withoutPlannedValues } from '../../client/terraform/plan/trim.ts';
+import { blankPlannedValues } from '../../client/terraform/plan/trim.ts';
 import { readAddress } from '../../model/terraform.ts';
 import { changeOf, create, destroy, literal, planOf, read, ref, secret, UNKNOWN } from './plans.ts';
 import { createFirst, keep, update } from './plans.ts';
@@ -93,7 +93,7 @@ describe('a real plan', () => {
   it('loses only its planned values before it is parsed, whatever its strings hold', () => {
     const decoy = { planned_values: { a: '}"\\', b: '"planned_values":{' } };
     for (const plan of [real, { decoy, ...decoy, last: decoy }]) {
-      const trimmed = withoutPlannedValues(Buffer.from(JSON.stringify(plan)));
+      const trimmed = blankPlannedValues(Buffer.from(JSON.stringify(plan)));
       expect(JSON.parse(trimmed.toString())).toEqual({ ...plan, planned_values: {} });
     }
   });

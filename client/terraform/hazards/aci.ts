@@ -132,6 +132,7 @@ function judge(
   const parentIf = (wanted: Stance): Resource[] => (parent && stance === wanted ? [parent] : []);
   const declarers = [...owners, ...parentIf('declares')];
   const removers = [...leaving, ...parentIf('removes')];
+  if (claims.length === 1 && stance === 'none') return [];
   const roles = (resources: Resource[], role: string): Involved[] =>
     resources.map((each) => involve(each, role));
 

@@ -5,7 +5,7 @@ import { EXIT, UserError } from '../../cli/errors.ts';
 import { readBounded } from '../../cli/files.ts';
 import { TerraformPlan } from './plan.ts';
 import { planSchema } from './schema.ts';
-import { withoutPlannedValues } from './trim.ts';
+import { blankPlannedValues } from './trim.ts';
 
 /** The whole plan is parsed in memory, at several times its size. */
 export const MAX_PLAN_BYTES = 200_000_000;
@@ -64,7 +64,7 @@ export function readPlan(bytes: Buffer, name: string): TerraformPlan {
 
 function parse(bytes: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(withoutPlannedValues(bytes)));
+    return JSON.parse(new TextDecoder().decode(blankPlannedValues(bytes)));
   } catch {
     return undefined;
   }

@@ -5,10 +5,10 @@ const CLOSE = 0x7d;
 const KEY = '"planned_values":';
 
 /**
- * Empties `planned_values`, which repeats `resource_changes` and is up to half of a plan. Stepping
- * over it costs far less than parsing it. Anything that Terraform did not lay out is left whole.
+ * Blanks out `planned_values`, in place. It repeats `resource_changes` and is up to half of a plan,
+ * and stepping over it costs far less than parsing it. A file laid out otherwise is left whole.
  */
-export function withoutPlannedValues(bytes: Buffer): Buffer {
+export function blankPlannedValues(bytes: Buffer): Buffer {
   let depth = 0;
   let start: number | undefined;
   for (let at = 0; at < bytes.length; at += 1) {
@@ -21,8 +21,7 @@ export function withoutPlannedValues(bytes: Buffer): Buffer {
       if (depth === 2 && bytes.toString('latin1', at - KEY.length, at) === KEY) start = at + 1;
     } else if (byte === CLOSE) {
       depth -= 1;
-      if (depth === 1 && start !== undefined)
-        return Buffer.concat([bytes.subarray(0, start), bytes.subarray(at)]);
+      if (depth === 1 && start !== undefined) return bytes.fill(' ', start, at);
     }
   }
   return bytes;
