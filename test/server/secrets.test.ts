@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, test } from '@jest/globals';
 import { request } from 'undici';
+import { accountSchema } from '../../model/providers/index.ts';
 import { dataConverter } from '../../worker/codec.ts';
 import { connect } from '../../worker/connection.ts';
 import { EMBEDDED_NAMESPACE } from '../../worker/embedded/server.ts';
@@ -14,29 +15,42 @@ import { Lifetime } from '../../worker/lifetime.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { call } from '../api/http.ts';
 import { changeOf, upgrade } from '../megaport/support.ts';
+import { run, scripts, set } from '../own/support.ts';
 import { createSite, runCli } from '../support/index.ts';
 
-const PLANTED = /planted-[a-z]+-[a-z]+/gi;
+/** Each ends in characters that an echo escapes, as a base64 key may. */
+const TAIL = '/+';
+const PLANTED = /(planted-[a-z]+-\w+)\/\+/gi;
+const SECRET_KEY = /key|token|password|secret|clientId|auth/i;
+const PROVIDERS = accountSchema.options.map(({ shape }) => shape.provider.value);
 const lifetime = new Lifetime();
 afterAll(() => lifetime.close());
 
-/** The simulator knows only `demo`, so this swaps the words, and notes each credential as sent. */
+/**
+ * The simulator knows only `demo`, so this swaps the words, and notes each credential as sent.
+ * It turns away the methods in `echoes`, with an error that repeats the request's credentials.
+ */
 async function startInterpreter(target: string) {
   const seen = new Set<string>();
-  const state = { seen, url: '', swaps: true };
-  const swap = (words: string) =>
-    words.replace(PLANTED, (word) => (seen.add(word) && state.swaps ? 'demo' : 'wrong'));
+  const state = { seen, url: '', echoes: [] as string[] };
   const server = createServer(async (incoming, outgoing) => {
     const { authorization = '', cookie = '' } = incoming.headers;
     const [scheme, credential = ''] = authorization.split(' ');
-    seen.add(credential).add(cookie.replace(/^[^=]*=/, ''));
+    const sent = [credential, cookie.replace(/^[^=]*=/, '')];
+    const swap = (words: string) => words.replace(PLANTED, (word) => (sent.push(word), 'demo'));
     const headers = {
       ...JSON.parse(swap(JSON.stringify(incoming.headers))),
       ...(scheme === 'Basic' && { authorization: `Basic ${btoa(swap(atob(credential)))}` }),
       'content-length': undefined,
     };
     const body = swap(await text(incoming)) || undefined;
-    await request(target + incoming.url, { method: incoming.method, headers, body }).then(
+    for (const each of sent) seen.add(each.replace(PLANTED, '$1'));
+    if (state.echoes.includes(incoming.method!)) {
+      const echoes = [...new Set(sent)].flatMap((each) => [each, encodeURIComponent(each)]);
+      const said = JSON.stringify({ said: `Not accepted: ${echoes.join(' ')}` });
+      return outgoing.writeHead(401).end(said.replaceAll('/', '\\/'));
+    }
+    return request(target + incoming.url, { method: incoming.method, headers, body }).then(
       async (reply) =>
         outgoing.writeHead(reply.statusCode, reply.headers).end(await text(reply.body)),
       () => outgoing.destroy(),
@@ -73,24 +87,26 @@ test('no secret reaches a history, a log, a report, a reply or the data folder',
   const simulator = lifetime.add(await startSimulator({ settleMs: 50 }));
   const vendors = await startInterpreter(simulator.url);
   const planted: string[] = [];
-  const accounts = Object.entries(simulator.config().accounts).map(([name, account]) => {
-    const secrets = Object.keys(account).filter((key) => /key|token|password|secret/i.test(key));
-    const own = secrets.filter((key) => account[key] === 'demo');
-    expect({ name, hasSecrets: own.length > 0 }).toEqual({ name, hasSecrets: true });
-    planted.push(...own.map((key) => `planted-${name}-${key}`));
-    const moved = JSON.parse(JSON.stringify(account).replaceAll(simulator.url, vendors.url));
-    return [
-      name,
-      { ...moved, ...Object.fromEntries(own.map((key) => [key, `planted-${name}-${key}`])) },
-    ];
+  const given: Record<string, object> = { ...simulator.config().accounts, ...scripts(simulator) };
+  const accounts = Object.entries(given).map(([name, account]) => {
+    const plant = (key: string, value: unknown) => {
+      if (!SECRET_KEY.test(key) || typeof value !== 'string' || !value.endsWith('demo'))
+        return value;
+      planted.push(`planted-${name}-${key}`);
+      return value.replace(/demo$/, `planted-${name}-${key}${TAIL}`);
+    };
+    const [from, to] = [new URL(simulator.url).host, new URL(vendors.url).host];
+    return [name, JSON.parse(JSON.stringify(account, plant).replaceAll(from, to))];
   });
+  const withSecrets = accounts.filter(([name]) => planted.join().includes(`-${name}-`));
+  expect(new Set(withSecrets.map(([, { provider }]) => provider))).toEqual(new Set(PROVIDERS));
 
   const { token, hash } = JSON.parse((await runCli(['token', 'create', '--json'])).stdout);
   const site = lifetime.add(await createSite());
   const config = {
     accounts: Object.fromEntries(accounts),
     users: { noc: { roles: ['admin'], tokens: [hash] } },
-    policy: { standardChanges: [{ name: 'All', operations: ['megaport', 'metal', 'aci'] }] },
+    policy: { standardChanges: [{ name: 'All', operations: PROVIDERS }] },
   };
   await writeFile(join(site.folder, 'netsaga.yaml'), JSON.stringify(config));
   const up = await site.up({ env: { NETSAGA_TOKEN: token, NETSAGA_LOG_LEVEL: 'trace' } });
@@ -108,6 +124,10 @@ test('no secret reaches a history, a log, a report, a reply or the data folder',
     ...upgrade().operations,
     { kind: 'metal.set-network', device: 'db-1', mode: 'hybrid' },
     { kind: 'aci.attach-domain', aaep: 'aaep1', domain: 'physical-domain' },
+    { kind: 'fabric.move-connection', connection: 'dc-ch-backbone', to: 'dc-edge-2' },
+    set('syd-ix', 'description', 'moved'),
+    run('syd-aws-prod', 'vlan', 141),
+    { kind: 'check.http', url: '/peers' },
   );
   await up.netsaga.submit(change, { id: 'done' });
   await up.until('done', 'completed');
@@ -117,17 +137,22 @@ test('no secret reaches a history, a log, a report, a reply or the data folder',
   const replies: unknown[] = await read([...lines, '/inventory', '/locks', '/me']);
   expect(replies).toMatchObject(replies.map(() => ({ status: 200 })));
 
-  vendors.swaps = false;
-  simulator.inject({ match: (each) => each.method === 'GET', fault: 'expired-token', times: 100 });
-  const denied = await read(
-    Object.keys(config.accounts).map((each) => `/inventory?account=${each}`),
-  );
-  expect(denied).toMatchObject(denied.map(() => ({ status: 502 })));
+  // First the sessions' tokens are echoed, and then the keys that buy them.
+  for (const echoes of [['GET'], ['GET', 'POST']]) {
+    vendors.echoes = echoes;
+    const denied = await Promise.all(
+      change.operations
+        .filter(({ kind }) => kind !== 'check.http')
+        .map((operation) => call(up, 'POST /v1/plans', { request: changeOf(operation) })),
+    );
+    for (const reply of denied) expect(JSON.stringify(reply)).toMatch(/Not accepted: +\[secret\]/);
+    replies.push(denied);
+  }
   expect(await up.netsaga.submit(change, { id: 'denied' })).toHaveProperty(
     'state',
     'needs-attention',
   );
-  replies.push(denied, await read(['/changes/denied', '/changes/denied/report']));
+  replies.push(await read(['/changes/denied', '/changes/denied/report']));
 
   const histories = await historiesAt(address!);
   const { stdout, stderr } = await up.stop();

@@ -3,6 +3,7 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Credentials } from '../../../model/providers/own-accounts.ts';
 import { VendorError } from '../../errors.ts';
+import { withBareForms } from '../../http/replies.ts';
 
 export function headersFor({ headers = {}, username, password }: Credentials = {}): Record<
   string,
@@ -18,11 +19,10 @@ export function headersFor({ headers = {}, username, password }: Credentials = {
   };
 }
 
-/** A server may echo a token without the `Bearer` that came before it. */
 export function secretsOf(credentials: Credentials): string[] {
   const sent = Object.entries(headersFor(credentials))
     .filter(([name]) => name !== 'accept' && name !== 'content-type')
-    .map(([, value]) => value.replace(/^\w+ /, ''));
+    .flatMap(([, value]) => withBareForms(value));
   return [...sent, credentials.password ?? ''];
 }
 

@@ -5,7 +5,7 @@ import { formatDuration } from '../../../../model/duration.ts';
 import type { Command, CommandAccount } from '../../../../model/providers/own-accounts.ts';
 import { MAX_VALUE_LENGTH } from '../../../../model/providers/own.ts';
 import { VendorError, type ErrorClass } from '../../../errors.ts';
-import { holdsSecret, quote } from '../../../http/replies.ts';
+import { holdsSecret, quote, withBareForms } from '../../../http/replies.ts';
 import type { Visit } from '../../../visit.ts';
 import { argumentsOf, objectionsTo } from './arguments.ts';
 import { run, type Ending } from './process.ts';
@@ -37,7 +37,9 @@ export class Commands {
     private readonly accountName: string,
     readonly account: CommandAccount,
   ) {
-    this.secrets = Object.values(account.env).flatMap((value) => value.split(/\r?\n/));
+    this.secrets = Object.values(account.env)
+      .flatMap((value) => value.split(/\r?\n/))
+      .flatMap(withBareForms);
   }
 
   named(name: string): Command | undefined {
