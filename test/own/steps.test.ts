@@ -40,6 +40,21 @@ test(
 );
 
 test(
+  'the sentence that an approver reads has every request that the change file spelt out',
+  bench({}, async ({ plan }) => {
+    const summaryOf = async (operation: object) => (await plan(operation)).steps[0]!.summary;
+    const label = set(PEER, 'description', 'new');
+    expect(await summaryOf(label)).toMatch(/to "new"$/);
+    const body = '{"description": {{value}}, "shutdown": true}';
+    expect(await summaryOf({ ...label, write: { body } })).toContain('"shutdown": true');
+    const remove = { method: 'DELETE', path: '/routes/default' };
+    expect(await summaryOf({ ...route, value: 'a', remove })).toMatch(
+      /undone by DELETE \/routes\/default$/,
+    );
+  }),
+);
+
+test(
   'http.set removes a value, and needs no step where it is already so',
   bench(
     { world: { router: { routes: { '192.0.2.0/24': { nextHop: '192.0.2.1' } } } } },
@@ -61,6 +76,7 @@ test(
     expect(await blockers({ ...vlan, params: { peer: PEER } })).toMatch(/it needs "key"/);
     expect(await blockers(run('two words', 'vlan', 1))).toMatch(/is not one plain word/);
     expect(await blockers(run('--version', 'vlan', 1))).toMatch(/could be taken for an option/);
+    expect(await blockers(run('peers/../other', 'vlan', 1))).toMatch(/out of a folder/);
     expect(simulator.requests).toEqual([]);
   }),
 );

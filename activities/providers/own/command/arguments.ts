@@ -1,5 +1,6 @@
 /** How a change's words become a program's arguments, and stay data. */
 import { PARAMETER, type Command } from '../../../../model/providers/own-accounts.ts';
+import { climbs } from '../paths.ts';
 
 /** Nothing that means anything to a shell, since `ssh` hands its arguments to one at the far end. */
 const PLAIN = String.raw`\w[\w.:/@+-]*`;
@@ -10,6 +11,8 @@ export function objectionsTo(command: Command, given: Record<string, string>): s
     const said = `${name} ${JSON.stringify(text)}`;
     if (text.startsWith('-')) return `${said} starts with a dash, and could be taken for an option`;
     const pattern = Object.hasOwn(command.allow, name) ? command.allow[name] : undefined;
+    if (pattern === undefined && climbs(text))
+      return `${said} has a dot segment, and could lead out of a folder`;
     if (new RegExp(`^(?:${pattern ?? PLAIN})$`).test(text)) return [];
     return pattern === undefined
       ? `${said} is not one plain word, and the command's \`allow\` has no pattern for it`

@@ -26,11 +26,13 @@ export function settingOf(draft: Draft<HttpSet>, api: JsonApi, visit: Visit): Se
   if (draft.blockers.length > 0) return undefined;
 
   const label = `${pointer ? `${pointer} of ` : ''}${path}`;
-  const words = (value: Value): string => {
+  const spell = (value: Value, locate = (where: string): string => where): string => {
     const request = requestFor(subject, value);
     const body = request.body === undefined ? '' : ` with ${request.body}`;
-    return `Send ${request.method} ${api.urlOf(request.path)?.href ?? ''}${body}`;
+    return `${request.method} ${locate(request.path)}${body}`;
   };
+  const words = (value: Value): string =>
+    `Send ${spell(value, (where) => api.urlOf(where)?.href ?? '')}`;
   return {
     draft,
     fact: `${path}#${pointer}`,
@@ -46,12 +48,13 @@ export function settingOf(draft: Draft<HttpSet>, api: JsonApi, visit: Visit): Se
       return undefined;
     },
     describe(before, after) {
-      const sent = requestFor(subject, after);
-      const isUsual = sent.method === 'PATCH' && sent.path === path;
-      const by = isUsual ? '' : `, by ${sent.method} ${sent.path}`;
+      // A request of the user's own can do more than set the value, so an approver must see it.
+      const isUsual = after !== null && draft.operation.write === undefined;
+      const by = isUsual ? '' : `, by ${spell(after)}`;
+      const back = before === null || after === null ? `, undone by ${spell(before)}` : '';
       return {
         kind: KIND,
-        summary: `Set ${label} on ${draft.account} from ${shown(before)} to ${shown(after)}${by}`,
+        summary: `Set ${label} on ${draft.account} from ${shown(before)} to ${shown(after)}${by}${back}`,
         subject,
         locks: [`http/${api.urlOf(path)?.href ?? ''}`],
         instructions: { do: words(after), undo: words(before) },
