@@ -7,6 +7,9 @@ import { hashToken } from './token.ts';
 
 const LOCAL_OPERATOR: Caller = { name: 'operator', roles: [...ROLES], fourEyes: false };
 
+/** The one character beyond ASCII whose small form is within it. */
+const KELVIN_SIGN = '\u212a';
+
 type Claims = Record<string, unknown>;
 
 /** Turns a proof of identity, however it arrived, into a name and roles. */
@@ -54,8 +57,9 @@ function nameIn(claims: Claims, claim: string): string {
     new ApiError('unauthorized', `The token ${why}: ask whoever runs the identity provider.`);
   const value = claimAt(claims, claim);
   const { data: name } = text().safeParse(value);
-  // A name that had to be tidied could be someone else's.
-  if (name === undefined || name !== value) throw refuse(`has no usable \`${claim}\` claim`);
+  // A name that had to be tidied could be someone else's, as could one that folds to plain letters.
+  if (name === undefined || name !== value || name.includes(KELVIN_SIGN))
+    throw refuse(`has no usable \`${claim}\` claim`);
   if (claim === 'email' && String(claims.email_verified) === 'false') {
     throw refuse('has an email address that is not verified');
   }

@@ -24,6 +24,7 @@ const CLAIMS = {
   endless: { email: 'a@example.test', exp: null },
   unverified: { email: 'a@example.test', email_verified: false },
   nameless: {},
+  lookalike: { email: '\u212aey@example.test' },
 };
 type Person = keyof typeof CLAIMS;
 
@@ -89,6 +90,7 @@ test.each<[Person, string]>([
   ['endless', 'has no expiry'],
   ['unverified', 'not verified'],
   ['nameless', 'no usable `email`'],
+  ['lookalike', 'no usable `email`'],
 ])('refuses a token that is %s', async (person, why) => {
   const refusal = failure(401, 'unauthorized', expect.stringContaining(why));
   expect(await me(await jwtOf(person))).toMatchObject(refusal);
