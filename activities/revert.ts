@@ -11,6 +11,8 @@ import {
   oppositeOf,
   whatItRestsOn,
   whatStays,
+  withHookedCanaries,
+  withoutRoundTrips,
 } from '../model/planning/opposite.ts';
 import { factOf } from '../model/planning/order.ts';
 import type { Revert } from '../model/providers/builtin.ts';
@@ -59,8 +61,9 @@ export async function planRevert(
   const isOnlyOfItsFact = ({ step }: Recorded): boolean =>
     written.filter((other) => factOf(other.step) === factOf(step)).length === 1;
   const isBack = new Set(toRead.filter((each) => !pending.includes(each) && isOnlyOfItsFact(each)));
-  const wanted = recorded.filter(
-    (each) => isInPlace(each) && !stays.has(each.step.id) && !isBack.has(each),
+  const wanted = withoutRoundTrips(
+    recorded.filter((each) => isInPlace(each) && !stays.has(each.step.id) && !isBack.has(each)),
+    recorded,
   );
   for (const { step } of wanted) {
     const { position, detail = '' } = readings[draft.idOf(step.id)] ?? {};
@@ -70,7 +73,9 @@ export async function planRevert(
 
   const opposites = new Map(wanted.map((each) => [each.step.id, oppositeOf(id, each)]));
   const steps = recorded.map(({ step }) => step);
-  for (const spec of inReverseOrder(steps, opposites, (own) => draft.idOf(own))) draft.add(spec);
+  const idOf = (own: string): string => draft.idOf(own);
+  for (const spec of withHookedCanaries(inReverseOrder(steps, opposites, idOf), idOf))
+    draft.add(spec);
   for (const { id: step, summary } of steps.filter((each) => stays.has(each.id))) {
     draft.warn(`Cannot come back: "${summary}", as ${stays.get(step) ?? ''}.`);
   }

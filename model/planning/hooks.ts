@@ -20,6 +20,11 @@ export function hooksOf(draft: Draft<Operation>): { hook: Hook; around: Around }
     );
 }
 
+/** Whether a step belongs to one of a move's hooks, whose ids begin with the move's. */
+export function isAround(move: Pick<Step, 'id'>, { id }: Pick<Step, 'id'>): boolean {
+  return id.startsWith(`${move.id}/before/`) || id.startsWith(`${move.id}/after/`);
+}
+
 function movesService(step: Step): step is Around['step'] {
   return step.service !== undefined;
 }

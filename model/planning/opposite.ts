@@ -1,8 +1,13 @@
 /** The opposite of a change that has ended, from the values that it recorded. */
+import { groupBy } from '../format.ts';
+import { canonical } from '../json.ts';
+import { providerOf } from '../operation.ts';
 import type { Phase } from '../phase.ts';
 import type { Recorded } from '../recorded.ts';
 import type { Need, Step } from '../step.ts';
 import { milestone, type StepSpec } from './draft.ts';
+import { isAround } from './hooks.ts';
+import { factOf } from './order.ts';
 
 const OPPOSITE_PHASE: Record<Phase, Phase> = {
   prepare: 'cleanup',
@@ -50,6 +55,11 @@ export function whatItRestsOn(
   predecessors: number[][],
 ): Map<string, string> {
   const inPlace = recorded.filter(isInPlace).map(({ step }) => step);
+  const retired = inPlace.find(retiresUnseen);
+  if (retired) {
+    const closed = `"${retired.summary}" may have removed what it would go back to`;
+    return new Map(inPlace.filter(({ id }) => !stays.has(id)).map(({ id }) => [id, closed]));
+  }
   const stuck = inPlace.filter(
     ({ id, phase, action, reversibility }) =>
       stays.has(id) &&
@@ -70,6 +80,28 @@ export function whatItRestsOn(
     ({ id, phase, operation }) => !stays.has(id) && (phase === 'prepare' || tied.has(operation)),
   );
   return new Map(resting.map(({ id }) => [id, reason]));
+}
+
+/** A vendor's guard can tell what a cleanup took away. Of the user's own step, nothing can. */
+function retiresUnseen({ phase, reversibility, kind }: Step): boolean {
+  const isOwn = ['manual', 'command'].includes(providerOf(kind));
+  return isOwn && phase === 'cleanup' && reversibility === 'irreversible';
+}
+
+/** Leaves out a drain and its restoring, when there is nothing left to do between them. */
+export function withoutRoundTrips(wanted: Recorded[], recorded: Recorded[]): Recorded[] {
+  const comesToNothing = (scope: Recorded[]): boolean =>
+    [...groupBy(scope, ({ step }) => factOf(step)).values()].every(
+      (chain) =>
+        chain.length > 1 &&
+        canonical(chain[0]?.step.before) === canonical(chain.at(-1)?.step.after),
+    );
+  const chains = recorded
+    .filter(({ step }) => step.service)
+    .map((move) => wanted.filter((each) => each === move || isAround(move.step, each.step)));
+  const idle = new Set(chains.filter(comesToNothing).flat());
+  const rest = wanted.filter((each) => !idle.has(each));
+  return comesToNothing(rest) ? [] : rest;
 }
 
 export function oppositeOf(change: string, { step, outputs }: Recorded): StepSpec {
@@ -117,4 +149,25 @@ export function inReverseOrder(
     }
     return spec ? { ...spec, needs } : [];
   });
+}
+
+/** One service goes all the way back, hooks and all, before another is drained. */
+export function withHookedCanaries(specs: StepSpec[], idOf: (id: string) => string): StepSpec[] {
+  const needs = new Map(specs.map((spec) => [idOf(spec.id), spec.needs ?? []]));
+  const chainOf = (move: StepSpec): string[] =>
+    specs.filter((spec) => spec === move || isAround(move, spec)).map(({ id }) => idOf(id));
+  const moves = specs.filter(({ service, group }) => service && group);
+  for (const group of groupBy(moves, (move) => move.group ?? '').values()) {
+    const [canary = [], ...others] = group.map(chainOf);
+    if ([canary, ...others].every((chain) => chain.length === 1)) continue;
+    const why = 'it goes first, as a canary';
+    const led = canary.map((step) => ({ step, why, canary: true }));
+    // What the canary itself waits for cannot wait for it.
+    const ahead = new Set(canary);
+    for (const id of ahead) for (const { step } of needs.get(id) ?? []) ahead.add(step);
+    for (const id of others.flat().filter((each) => !ahead.has(each))) {
+      needs.set(id, [...(needs.get(id) ?? []), ...led]);
+    }
+  }
+  return specs.map((spec) => ({ ...spec, needs: needs.get(idOf(spec.id)) }));
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { changeSchema, changeSummarySchema, progressSchema, type Change } from '../change.ts';
 import { planSchema } from '../plan.ts';
+import { isInPlace } from '../planning/opposite.ts';
 import { recordedSteps } from '../recorded.ts';
 import { isFinal } from '../states.ts';
 import { opaqueSchema, stepSchema } from '../step.ts';
@@ -22,6 +23,10 @@ const backOutSchema = z.object({
   to: opaqueSchema.describe('The value to restore'),
   byHand: z.boolean().describe('A person carries the step out, so it has no value'),
   instructions: z.string().optional(),
+  closedBy: z
+    .number()
+    .optional()
+    .describe('Leave it: this irreversible step has been sent since'),
 });
 export type BackOut = z.infer<typeof backOutSchema>;
 
@@ -46,13 +51,19 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 export function reportOf(change: Change): Report {
-  const steps = recordedSteps(change).map(({ step, progress }, index) => ({
+  const recorded = recordedSteps(change);
+  const steps = recorded.map(({ step, progress }, index) => ({
     ...progress,
     ...step,
     number: index + 1,
   }));
   const kind = isFinal(change.state) ? 'evidence' : 'procedure';
-  const backOut = steps.filter((step) => mayNeedUndoing(step, change)).map(backOutOf);
+  const closer =
+    1 +
+    recorded.findLastIndex((each) => isInPlace(each) && each.step.reversibility === 'irreversible');
+  const backOut = steps
+    .filter((step) => mayNeedUndoing(step, change))
+    .map((step) => ({ ...backOutOf(step), ...(step.number < closer && { closedBy: closer }) }));
   // Parsing drops what the schema does not name.
   return reportSchema.parse({ ...change, kind, steps, backOut: backOut.toReversed() });
 }

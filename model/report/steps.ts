@@ -82,11 +82,12 @@ export function backOutPlan(report: Report): Block[] {
   const numbers = numbersOf(report);
   const noReturn = steps.find((step) => step.id === plan?.pointOfNoReturn);
   const advice = [
-    kind === 'procedure' && [
-      'netsaga undoes the change by itself with ',
-      { code: `netsaga rollback ${id}` },
-      '. If it cannot, first keep it from writing: pause the change, or stop its workers.',
-    ],
+    kind === 'procedure' &&
+      !backOut.some(({ closedBy }) => closedBy) && [
+        'netsaga undoes the change by itself with ',
+        { code: `netsaga rollback ${id}` },
+        '. If it cannot, first keep it from writing: pause the change, or stop its workers.',
+      ],
     'Go down the list in order. Pass over a step that was not carried out, and check each before the next.',
     noReturn &&
       `Step ${noReturn.number} is the point of no return. Once it is done, the steps before it may have nothing to go back to.`,
@@ -101,6 +102,11 @@ function undoOf(undo: BackOut, numbers: Numbers): Item {
   const { number, summary, status, from, to, byHand, instructions, mayKeep } = undo;
   const step = `step ${number}${status === 'pending' ? '' : ` (${status})`}`;
   if (undo.reversibility === 'irreversible') return { text: `Cannot undo ${step}: ${summary}` };
+  if (undo.closedBy) {
+    const why = `Step ${undo.closedBy} may have closed its way back, and traffic may rest on it.`;
+    const was = ['Where: ', ...placeOf(undo, numbers), '. It was ', valueOf(to, numbers)];
+    return { text: `Leave ${step}: ${summary}`, below: bullets(byHand ? [why] : [why, was]) };
+  }
   const restore =
     to === null
       ? ['Remove it.']

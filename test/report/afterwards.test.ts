@@ -3,6 +3,7 @@ import { describe, expect, it } from '@jest/globals';
 import { request } from 'undici';
 import { reportInMarkdown, type Change, type Inspection } from '../../client/sdk/index.ts';
 import { changeOf, unconfirmed, upgrade, witness } from '../megaport/support.ts';
+import { set } from '../own/support.ts';
 import { scene, type Scene } from '../support/scene.ts';
 
 const evacuation = changeOf({ kind: 'megaport.evacuate', from: 'syd-edge-1', to: 'syd-core-1' });
@@ -125,6 +126,47 @@ describe('revert', () => {
       await carryOut(stage, proposed);
       await expectUntouched();
       expect(simulator.metal.device('db-1').mode).toBe('layer3');
+    }),
+  );
+
+  it.concurrent(
+    'takes one service back before it drains the others, and drains none that is back already',
+    scene({}, async (stage) => {
+      const { netsaga, run, simulator } = stage;
+      const peer = '{{service.name}}';
+      const each = {
+        before: [set(peer, 'shutdown', true)],
+        after: [set(peer, 'interface', 'xe-0/1/0'), set(peer, 'shutdown', false)],
+      };
+      const { id } = await run(changeOf({ ...evacuation.operations[0], each }), 'completed');
+      const sent = stage.writes().length;
+      await carryOut(stage, await netsaga.revert(id));
+      const toRouter = stage
+        .writes()
+        .slice(sent)
+        .filter(({ vendor }) => vendor === 'router');
+      expect(toRouter).toHaveLength(12);
+      expect(new Set(toRouter.slice(0, 3).map(({ path }) => path)).size).toBe(1);
+      expect(simulator.megaport.harms).toEqual([]);
+
+      expect((await netsaga.revert(id)).plan).toMatchObject({ steps: [], blockers: [] });
+    }),
+  );
+
+  it.concurrent(
+    'sends no traffic back once a cleanup of the user has retired something for good',
+    scene({}, async ({ netsaga, run, until }) => {
+      const pull = { kind: 'manual', title: 'Pull the old cable', instructions: 'Pull it' };
+      const request = changeOf(set('syd-ix', 'interface', 'xe-0/1/0'), {
+        ...pull,
+        ...{ phase: 'cleanup', irreversible: true },
+      });
+      const { id } = await run(request, 'awaiting-acknowledgement');
+      await netsaga.acknowledge(id);
+      await until(id, 'completed');
+      const proposed = await netsaga.revert(id);
+      expect(proposed.state).toBe('refused');
+      expect(warningsOf(proposed)).toMatch(/interface.*"Pull the old cable" may have removed/);
     }),
   );
 

@@ -97,3 +97,21 @@ describe('the back-out plan', () => {
     expect(numbersIn(change({ state: 'completed', progress: [bought] }))).toEqual([]);
   });
 });
+
+it('a back-out plan removes no replacement once what it replaced is gone', () => {
+  const steps = [
+    aStep('new', { action: 'purchase', summary: 'Order the new port', before: null }),
+    aStep('old', { summary: 'Cancel the old port', reversibility: 'irreversible' }),
+  ];
+  const after = (...done: string[]) =>
+    markdownOf(
+      aChange({
+        state: 'needs-attention',
+        plan: aPlan(steps),
+        progress: done.map((step) => ({ step, status: 'done', found: null })),
+      }),
+    );
+  expect(after('new')).toMatch(/netsaga rollback.*Undo step 1 .*Remove it/s);
+  expect(after('new', 'old')).toMatch(/Leave step 1 .*Step 2 may have closed its way back/s);
+  expect(after('new', 'old')).not.toMatch(/Remove it|netsaga rollback/);
+});
