@@ -22,7 +22,7 @@ export interface Span {
 export interface Approval {
   id: string;
   by: string;
-  /** By the ITSM's clock. */
+  /** By the ITSM's clock: the earliest that it can have been given. */
   at: number;
 }
 
@@ -52,6 +52,8 @@ export interface Standing {
   ticket?: string;
   digest?: string;
   window?: Span;
+  /** By policy, an approval that was given up to this time has expired. */
+  expiredUntil?: number;
   hasWritten: boolean;
   /** Which of these commands its state allows. */
   takes: ('pause' | 'reschedule')[];

@@ -39,12 +39,14 @@ export async function standingOf(id: string): Promise<Standing | null> {
   if (!found) return null;
   const { isClosed, change } = found;
   if (!change) return { state: 'abandoned', isClosed, hasWritten: true, takes: [] };
+  const lastsMs = change.plan?.rules?.approvalLastsMs;
   return {
     state: change.state,
     isClosed,
     ticket: change.ticket?.toUpperCase(),
     digest: change.plan?.digest,
     window: change.plan?.window,
+    expiredUntil: lastsMs === undefined ? undefined : Date.now() - lastsMs,
     hasWritten: change.progress.some(({ found }) => found !== undefined),
     takes: (['pause', 'reschedule'] as const).filter((type) => !change.refusals?.[type]),
   };

@@ -34,17 +34,16 @@ const issueSchema = z.object({
 });
 const commentSchema = z.object({ created: time, body: z.unknown() });
 const commentsSchema = z.object({ total: z.number(), comments: z.array(commentSchema) });
-const approvalsSchema = z.object({
-  isLastPage: z.boolean(),
-  values: z.array(
-    z.object({
-      id: z.string(),
-      finalDecision: z.string(),
-      completedDate: z.object({ epochMillis: z.number() }).optional(),
-      approvers: z.array(z.object({ approver: person, approverDecision: z.string() })),
-    }),
-  ),
+const deskDate = z.object({ epochMillis: z.number() }).optional();
+const approvalSchema = z.object({
+  id: z.string(),
+  finalDecision: z.string(),
+  createdDate: deskDate,
+  completedDate: deskDate,
+  approvers: z.array(z.object({ approver: person, approverDecision: z.string() })),
 });
+type DeskApproval = z.infer<typeof approvalSchema>;
+const approvalsSchema = z.object({ isLastPage: z.boolean(), values: z.array(approvalSchema) });
 const transitionsSchema = z.object({
   transitions: z.array(
     z.object({
@@ -122,7 +121,7 @@ export class Jira implements Itsm {
   }
 
   async approvals({ key }: TicketRecord, visit: Visit): Promise<Approval[]> {
-    const all: z.infer<typeof approvalsSchema>['values'] = [];
+    const all: DeskApproval[] = [];
     const path = `/rest/servicedeskapi/request/${key}/approval`;
     for (let isLast = false; !isLast;) {
       // An issue that is no service request has no approvals.
@@ -131,13 +130,7 @@ export class Jira implements Itsm {
       all.push(...(page?.values ?? []));
       isLast = !page?.values.length || page.isLastPage;
     }
-    return all.flatMap(({ id, finalDecision, completedDate, approvers }) =>
-      approvers.flatMap(({ approver: by, approverDecision }) =>
-        finalDecision === 'approved' && approverDecision === 'approved' && completedDate
-          ? { id: `${id}/${by}`, by, at: completedDate.epochMillis }
-          : [],
-      ),
-    );
+    return all.flatMap(approvalsIn);
   }
 
   async findNote({ key }: TicketRecord, text: string, visit: Visit): Promise<number | undefined> {
@@ -218,6 +211,15 @@ export class Jira implements Itsm {
   close(): Promise<void> {
     return this.rest.http.close();
   }
+}
+
+/** Jira dates only the last decision, so any one of several may be as old as the request for them. */
+export function approvalsIn(approval: DeskApproval): Approval[] {
+  const { id, finalDecision, createdDate, completedDate, approvers } = approval;
+  if (finalDecision !== 'approved') return [];
+  const inFavour = approvers.filter(({ approverDecision }) => approverDecision === 'approved');
+  const at = (inFavour.length === 1 ? completedDate : createdDate)?.epochMillis ?? 0;
+  return inFavour.map(({ approver: by }) => ({ id: `${id}/${by}`, by, at }));
 }
 
 /** Jira writes an offset as +1000. */

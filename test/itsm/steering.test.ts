@@ -1,5 +1,6 @@
 /** A ticket's decisions that are too rare, or too much a matter of timing, to stage on a stack. */
 import { describe, expect, it } from '@jest/globals';
+import { approvalsIn } from '../../activities/itsm/jira.ts';
 import type { Milestone } from '../../model/milestone.ts';
 import type { ChangeRequest } from '../../model/request.ts';
 import type { Stage, Standing, Ticket } from '../../model/ticket.ts';
@@ -7,6 +8,8 @@ import { blankMemory, type Followed } from '../../workflows/ticket/memory.ts';
 import { takeMilestone } from '../../workflows/ticket/milestones.ts';
 import { askedBy, isForgettable, noteStage, wantsChange } from '../../workflows/ticket/rounds.ts';
 import { objectionTo, steer } from '../../workflows/ticket/steering.ts';
+import { move, window, writes } from '../engine/steps.ts';
+import { Toy } from '../engine/toy.ts';
 
 const file = (fingerprint: string) => ({ fingerprint, request: {} as ChangeRequest, problems: [] });
 const dates = (opensAt: number, closesAt: number) => ({
@@ -52,6 +55,22 @@ it.each<Case>([
   ['nor one while the plan is not posted', {}, { plan: { digest: 'd' } }, {}, []],
   ['nor one of a plan that has been replaced', {}, {}, { digest: 'other' }, []],
   ['nor one that was used and has expired', {}, { spent: ['a'] }, {}, [], 'still needs approval'],
+  ['nor one that is older than policy allows', {}, {}, { expiredUntil: 2000 }, [], 'still needs'],
+  [
+    'nor one that comes with an earlier start',
+    { dates: dates(1, 9) },
+    { dates: '5-9' },
+    { window: dates(5, 9).span },
+    ['reschedule'],
+    'still needs approval',
+  ],
+  [
+    'nor is one lost to a later start',
+    { dates: dates(6, 9) },
+    { dates: '5-9' },
+    { window: dates(5, 9).span },
+    ['reschedule', 'approve'],
+  ],
   ['nor one that comes with an edit', { file: file('two') }, {}, {}, ['amend']],
   [
     'nor one of a file that is now broken',
@@ -105,6 +124,34 @@ it.each<Case>([
   expect(remarks.map(({ lines }) => lines.join(' '))).toEqual(
     remark ? [expect.stringContaining(remark)] : [],
   );
+});
+
+it('an approval that was not needed does not stand in for one that is dropped later', () => {
+  const { seen } = steer(TICKET, FOLLOWED, { ...STANDING, state: 'scheduled' });
+  expect(steer(TICKET, { ...FOLLOWED, ...seen }, STANDING).orders).toEqual([]);
+});
+
+it('moved dates are held to the rule for bringing a window forward', () => {
+  const { orders } = steer({ ...TICKET, dates: dates(1, 9) }, FOLLOWED, {
+    ...STANDING,
+    ...WRITING,
+  });
+  expect(orders).toMatchObject([{ command: { type: 'reschedule', fourEyes: true } }]);
+});
+
+it.each([
+  [['approved', 'pending'], [3000]],
+  [
+    ['approved', 'approved'],
+    [500, 500],
+  ],
+])('the decisions %j in one Jira approval date from %j', (decisions, times) => {
+  const approvals = approvalsIn({
+    ...{ id: '1', finalDecision: 'approved' },
+    ...{ createdDate: { epochMillis: 500 }, completedDate: { epochMillis: 3000 } },
+    approvers: decisions.map((approverDecision, at) => ({ approver: `p${at}`, approverDecision })),
+  });
+  expect(approvals.map(({ at }) => at)).toEqual(times);
 });
 
 it.each<['prepare' | 'cutover' | 'cleanup', Partial<Ticket> | null, string | undefined]>([
@@ -165,5 +212,31 @@ it('a ticket moves on with the last of its changes, by the worst of them', () =>
   expect(memory.outbox.map((write) => ('move' in write ? write.move : 'note'))).toMatchObject([
     ...['note', 'note', 'note', 'note'],
     { to: 'end', code: 'unsuccessful' },
+  ]);
+});
+
+it('the ticket is asked even if the look ahead of the window ends after that has opened', () => {
+  const toy = new Toy([move('a')], { window: window('02:00', '04:00') });
+  toy.audience = { ticket: 'T-1' };
+  toy.beforeTask = (task) => {
+    if (task.type === 'review' && task.review.freshLogin) toy.now = toy.state.plan!.window!.opensAt;
+  };
+  const question = () => toy.state.outward?.check?.question;
+  toy.approve().run(() => question() !== undefined);
+  expect([question()?.phase, writes(toy)]).toEqual(['cutover', []]);
+  toy.tell({ type: 'ticket-answered', serial: question()!.serial });
+  expect(writes(toy.run())).toEqual(['a']);
+});
+
+it('an author or an approver is known by the name that the ITSM gives them', () => {
+  const toy = new Toy([move('a')]);
+  toy.rules.approvers = 2;
+  toy.approve('oidc:bo@example.com').run();
+  const refusalOf = (by: string) =>
+    toy.refusal({ type: 'approve', digest: toy.state.plan?.digest, fourEyes: true, by });
+  expect(['Tester', 'bo@example.com', 'cy@example.com'].map(refusalOf)).toEqual([
+    expect.stringContaining('submitted or amended'),
+    expect.stringContaining('already approved'),
+    undefined,
   ]);
 });

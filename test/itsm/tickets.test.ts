@@ -89,7 +89,11 @@ describe.each([
     await stack.until(paper.key, 'paused');
     paper.plan([-HOUR_MS, HOUR_MS]);
     await noted(paper, 'The window of change');
-    expect([(await stack.netsaga.get(paper.key)).state, site.writes()]).toEqual(['paused', 0]);
+    // Nobody has approved the earlier start.
+    const { plan } = await stack.until(paper.key, 'awaiting-approval');
+    await stack.netsaga.approve(paper.key, { digest: plan!.digest });
+    await stack.until(paper.key, 'paused');
+    expect(site.writes()).toBe(0);
 
     paper.go('release');
     await stack.until(paper.key, 'completed');

@@ -1,5 +1,6 @@
 /** Why a change cannot take a command. A refused command changes nothing. */
 import type { Command } from '../../model/command.ts';
+import { mayBeSamePerson } from '../../model/person.ts';
 import { freezesInTheWay, freezesOf } from './freezes.ts';
 import { askedSteps } from './manual.ts';
 import { holdingUpRollback, obstacleTo } from './resolutions.ts';
@@ -124,10 +125,10 @@ function refusalByDetail(state: ChangeState, command: Command, now: number): str
       if (command.digest !== state.plan?.digest) {
         return `That digest is not the digest of the change's current plan, so nothing was approved. Read the plan again with \`netsaga show ${state.id}\`.`;
       }
-      if (command.fourEyes && state.authors.includes(command.by)) {
+      if (command.fourEyes && state.authors.some((by) => mayBeSamePerson(by, command.by))) {
         return `${command.by} submitted or amended change ${state.id}, so someone else must approve it.`;
       }
-      return state.approvals.some(({ by }) => by === command.by)
+      return state.approvals.some(({ by }) => mayBeSamePerson(by, command.by))
         ? `${command.by} has already approved this plan, so someone else must.`
         : undefined;
     case 'confirm':

@@ -132,6 +132,8 @@ function clear(state: ChangeState, readings: Record<string, Reading>): void {
     const earlyBaseline = reading?.position === 'before' ? (reading.problems ?? []) : undefined;
     setRun(state, id, { ...runOf(state, id), earlyBaseline });
   }
+  // The look ahead of a window reads no ticket, and may be answered only once that has opened.
+  if (state.stage === 'checking' && state.outward?.audience?.ticket !== undefined) return;
   state.cleared = currentPhase(state);
 }
 

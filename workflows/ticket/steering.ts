@@ -138,7 +138,13 @@ function takeDates({ ticket, followed, standing, steering }: Context): void {
     return;
   }
   steering.orders.push({
-    command: { type: 'reschedule', ...dates, ...signed(ticket, 'has these planned dates') },
+    command: {
+      type: 'reschedule',
+      ...dates,
+      // Whoever can edit the ticket must not be able to bring an approved cutover forward.
+      fourEyes: true,
+      ...signed(ticket, 'has these planned dates'),
+    },
     then: { dates: key },
     done: `The window of change ${followed.id} is now ${dates.window.start} to ${dates.window.end}.`,
     refused: remark(
@@ -148,17 +154,29 @@ function takeDates({ ticket, followed, standing, steering }: Context): void {
   });
 }
 
+function bringsForward({ orders }: Steering, { window }: Standing): boolean {
+  return orders.some(
+    ({ command }) => command.type === 'reschedule' && command.span.opensAt < (window?.opensAt ?? 0),
+  );
+}
+
 /** No ITSM's approval names a plan, so one counts only if the plan was there to be read. */
 function takeApprovals({ ticket, followed, standing, steering }: Context): void {
   const { approvals } = ticket;
   const { id, plan, spent } = followed;
   const postedAt = plan?.postedAt;
-  if (!approvals || !isApproved(ticket) || standing.state !== 'awaiting-approval') return;
+  if (!approvals || !isApproved(ticket)) return;
   if (!plan || postedAt === undefined || plan.digest !== standing.digest) return;
+  // One that is not needed now is spent too, or it would stand in for one that is dropped later.
+  steering.seen.spent = [...new Set([...spent, ...approvals.map((each) => each.id)])];
+  if (standing.state !== 'awaiting-approval') return;
 
   const { digest } = plan;
-  const fresh = approvals.filter((each) => each.at > postedAt && !spent.includes(each.id));
-  steering.seen.spent = [...new Set([...spent, ...approvals.map((each) => each.id)])];
+  const since = Math.max(postedAt, standing.expiredUntil ?? 0);
+  // An approval that is read together with an earlier start may be of the later one.
+  const fresh = bringsForward(steering, standing)
+    ? []
+    : approvals.filter((each) => each.at > since && !spent.includes(each.id));
   // The last word first, since policy may want fewer approvals than the ticket has.
   const newestFirst = fresh.toSorted((a, b) => a.at - b.at).reverse();
   for (const by of new Set(newestFirst.map((each) => each.by))) {
@@ -181,7 +199,7 @@ function takeApprovals({ ticket, followed, standing, steering }: Context): void 
     remark(
       `approval ${digest}`,
       cameFirst
-        ? `The ticket was approved before plan ${digest} was posted, so that approval is not of this plan.`
+        ? `The ticket was approved before plan ${digest} was posted, or may have been, so that approval is not of this plan.`
         : `Plan ${digest} still needs approval, and the ticket has no more that count.`,
       `Approve it in netsaga: netsaga approve ${id} --digest ${digest}`,
     ),
