@@ -15,6 +15,7 @@ x-settings: &settings
   NETSAGA_CONFIG: /etc/netsaga/${NETSAGA_CONFIG_NAME:-netsaga.yaml}
   NETSAGA_ADMIN_TOKEN_HASH: ${NETSAGA_ADMIN_TOKEN_HASH:?from netsaga token create}
   NETSAGA_APPROVER_TOKEN_HASH: ${NETSAGA_APPROVER_TOKEN_HASH:?from netsaga token create}
+  NETSAGA_SESSION_SECRET: ${NETSAGA_SESSION_SECRET:?at least 32 random characters}
   TEMPORAL_ADDRESS: temporal:7233
   TEMPORAL_NAMESPACE: netsaga
 

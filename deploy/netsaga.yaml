@@ -9,6 +9,10 @@ accounts:
 
 workers: 2
 
+ui:
+  sessionSecret: ${NETSAGA_SESSION_SECRET}
+  temporalUrl: http://127.0.0.1:8233
+
 # Two people, since nobody approves their own change. docs/identity.md adds more, and OIDC.
 users:
   admin:
