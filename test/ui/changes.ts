@@ -173,6 +173,26 @@ export function changeStories(story: Story): void {
     },
   );
 
+  story('is not approved for a window that a silent connection has hidden', async (tab) => {
+    const on = (day: string) => ({ start: `${day}T02:00Z`, end: `${day}T04:00Z` });
+    await submit('silent', byHand('Silent', { window: on('2040-01-16') }));
+    await tab.visit(stack, 'approver', '/changes/silent');
+    await tab.seesState('Awaiting approval');
+    // Polls, which alone name what they already have, are left hanging.
+    await tab.page.route('**/v1/changes/silent', async (route) => {
+      if (!route.request().headers()['if-none-match']) await route.continue();
+    });
+    await tab.sees(/Not live\. netsaga has yet to answer/);
+    await stack.netsaga.reschedule('silent', on('2039-06-01'));
+
+    await tab.button('Approve').click();
+    await tab.button('Approve', tab.dialog).click();
+    await tab.sees('The plan has changed since you opened this', tab.dialog);
+    await tab.button('Close').click();
+    await tab.sees('Read the new plan before you approve it.');
+    expect((await stack.netsaga.get('silent')).approvals).toEqual([]);
+  });
+
   story('cannot be approved by its author, and shows hostile text as text', async (tab) => {
     const ticket = '"><b>&x=1';
     await submit('own', byHand(`${HOSTILE}\u202e`, { ticket }), 'admin');

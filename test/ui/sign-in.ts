@@ -38,7 +38,11 @@ export function signInStories(story: Story): void {
       const issuer = String((await once(provider.stdout, 'data'))[0]).trim();
       const config = {
         oidc: { issuer, audience: 'netsaga', groups: { approver: ['cab'], admin: ['root'] } },
-        ui: { url, oidc: { clientId: 'ui', clientSecret: 'secret' } },
+        ui: {
+          url,
+          sessionSecret: 's'.repeat(32),
+          oidc: { clientId: 'ui', clientSecret: 'secret' },
+        },
       };
       await startBareApi(lifetime, config, { port });
 
@@ -68,6 +72,11 @@ export function signInStories(story: Story): void {
       await page.goto(`${url}/auth/oidc/start?returnTo=//127.0.0.1:1/`);
       await tab.button('oidc:member').waitFor();
       expect(page.url()).toBe(`${url}/`);
+
+      // Cookies ignore the port, so this is the same server after an edit to its config.
+      const edited = { ...config, oidc: { ...config.oidc, nameClaim: 'email' } };
+      await page.goto((await startBareApi(lifetime, edited)).url);
+      await tab.sees('Sign in to netsaga');
     },
   );
 

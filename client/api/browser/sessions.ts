@@ -71,8 +71,14 @@ export class Sessions {
 
   async read(request: FastifyRequest): Promise<{ caller: Caller; csrf: string } | undefined> {
     const contents = await this.#cookie.read(request);
-    const caller = contents && this.#ownerOf(contents.proof);
-    return caller && { caller, csrf: contents.csrf };
+    try {
+      const caller = contents && this.#ownerOf(contents.proof);
+      return caller && { caller, csrf: contents.csrf };
+    } catch (error) {
+      // Claims that the config no longer accepts must lead to the sign-in page, not bar it.
+      if (error instanceof ApiError) return undefined;
+      throw error;
+    }
   }
 
   async start(reply: FastifyReply, proof: Proof): Promise<void> {

@@ -7,6 +7,7 @@ import { isOutage } from '../data/api.ts';
 import { useChange } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
 import { hasWritten, itemsOf } from '../logic/items.ts';
+import { editionOf } from '../logic/overtaking.ts';
 import { obstacleTo } from '../logic/permission.ts';
 import { Failure, Loading } from '../parts/blank.tsx';
 import { Complaint } from '../parts/boxes.tsx';
@@ -46,7 +47,7 @@ function ChangeView({ change }: { change: Change }): ReactNode {
   // A plan that is swapped under its reader cannot be approved until they have said that they saw it.
   const [read, setRead] = useState(plan);
   if (!read && plan) setRead(plan);
-  const isUnread = state === 'awaiting-approval' && plan?.digest !== read?.digest;
+  const isUnread = state === 'awaiting-approval' && editionOf(plan) !== editionOf(read);
 
   const offerOf: OfferOf = (verb, details) => ({
     ...VERBS[verb],

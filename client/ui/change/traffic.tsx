@@ -71,11 +71,10 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
     take: () => void refetch(),
   };
   const isAllRead = inspection && services.every(({ seenAt }) => seenAt === inspection.readAt);
-  const latest = services
-    .flatMap(({ seenAt }) => seenAt ?? [])
-    .sort()
-    .at(-1);
-  const time = isAllRead ? inspection.readAt : latest;
+  // The picture is only as fresh as its oldest part.
+  const [oldest] = services.flatMap(({ seenAt }) => seenAt ?? []).sort();
+  const time = isAllRead ? inspection.readAt : oldest;
+  const isPartial = inspection?.findings.some(({ position }) => position === 'unread');
   return (
     <Card
       title={routes.length > 0 ? 'Where traffic is now' : 'The network now'}
@@ -87,7 +86,7 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
           <p>Read the network to see whether it is still as this change left it.</p>
         )}
         {routes.length === 0 && inspection?.drifted === false && (
-          <p>It is as this change left it.</p>
+          <p>{isPartial ? 'What could be read' : 'It'} is as this change left it.</p>
         )}
         {routes.map((route) => (
           <Picture key={`${route.from} ${route.to}`} {...route} />
@@ -98,7 +97,7 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
         <p className="card-foot">
           {time ? (
             <>
-              {isAllRead ? 'Read from the network' : 'As its steps last saw it,'}{' '}
+              {isAllRead ? 'Read from the network' : 'As last seen, the oldest part'}{' '}
               <Distance to={time} /> ({formatMoment(time, undefined, true)})
             </>
           ) : (

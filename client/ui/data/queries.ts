@@ -1,7 +1,12 @@
 /** What the pages read. Each asks again while it is on screen, which costs a 304 if nothing is new. */
 import { keepPreviousData, MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { UseMutationResult, UseQueryOptions, UseQueryResult } from '@tanstack/react-query';
+import type {
+  QueryState,
+  UseMutationResult,
+  UseQueryOptions,
+  UseQueryResult,
+} from '@tanstack/react-query';
 import type { z } from 'zod';
 import { changeSchema, type Change } from '../../../model/change.ts';
 import { inboxSchema, type Inbox } from '../../../model/inbox.ts';
@@ -9,9 +14,12 @@ import { inspectionSchema, type Inspection } from '../../../model/inspection.ts'
 import { lockBoardSchema } from '../../../model/lock-board.ts';
 import type { LockBoard } from '../../../model/locks.ts';
 import { isFinal, type State } from '../../../model/states.ts';
-import { call, changePath, hasCode, SLOW_MS } from './api.ts';
+import { call, changePath, hasCode, isOutage, SLOW_MS } from './api.ts';
 
 export const SESSION_PATH = '/auth/session';
+
+/** A link that drops its packets gives no error until the request times out. */
+const LATE_MS = 5000;
 
 const MOVING: State[] = ['planning', 'running', 'rolling-back'];
 
@@ -31,10 +39,29 @@ export const queries = new QueryClient({
   },
 });
 
+/** By path, when each reading that is still on its way was asked for. */
+const askedAt = new Map<unknown, number>();
+
+/** Of the readings on screen that have stopped arriving, the oldest. */
+export function stalled(): QueryState | undefined {
+  const isLate = (path: unknown): boolean => Date.now() - (askedAt.get(path) ?? Infinity) > LATE_MS;
+  return queries
+    .getQueryCache()
+    .findAll({ type: 'active' })
+    .filter(({ meta, state }) => meta?.isLive && state.data)
+    .filter(({ queryKey, state }) => isOutage(state.error) || isLate(queryKey[0]))
+    .map(({ state }) => state)
+    .sort((a, b) => a.dataUpdatedAt - b.dataUpdatedAt)[0];
+}
+
 export function reading<T extends object>(schema: z.ZodType<T>, path: string): UseQueryOptions<T> {
   return {
     queryKey: [path],
-    queryFn: () => call(schema, path, { known: queries.getQueryData<T>([path]) }),
+    queryFn() {
+      askedAt.set(path, Date.now());
+      const known = queries.getQueryData<T>([path]);
+      return call(schema, path, { known }).finally(() => askedAt.delete(path));
+    },
     // Merging would part a reply from its ETag.
     structuralSharing: false,
     meta: { isLive: true },
@@ -71,8 +98,13 @@ export function useInspection(id: string): UseQueryResult<Inspection> {
 /** A poll that left before the command did must not overwrite its answer. */
 async function remember<T>(path: string, answer: T): Promise<T> {
   await queries.cancelQueries({ queryKey: [path] });
+  askedAt.delete(path);
   queries.setQueryData([path], answer);
   return answer;
+}
+
+export async function reread(id: string): Promise<Change> {
+  return remember(changePath(id), await call(changeSchema, changePath(id)));
 }
 
 export async function postChange(path: string, body: object): Promise<Change> {

@@ -47,6 +47,8 @@ export async function signIn(body: { token: string } | { code: string }): Promis
 
 export async function signOut(): Promise<void> {
   await call(nothing, '/auth/sign-out', { body: {} });
+  // A draft is not for whoever signs in next.
+  sessionStorage.clear();
   location.assign('/');
 }
 

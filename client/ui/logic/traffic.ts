@@ -66,7 +66,9 @@ function locate(item: Item, finding?: Finding, readAt = ''): Whereabouts {
   const read = finding && BY_POSITION[finding.position];
   const isNewer = readAt > (progress.updatedAt ?? '');
   if (!finding || !read || !isNewer) {
-    const detail = recorded === 'unknown' ? progress.note : undefined;
+    // Beside services that were just read, one that was not would pass for read too.
+    const unread = finding && isNewer ? `Not read. ${finding.detail ?? ''}`.trim() : undefined;
+    const detail = (recorded === 'unknown' ? progress.note : undefined) ?? unread;
     const seenAt = progress.status === 'pending' ? undefined : progress.updatedAt;
     return { item, name, place: recorded, isDown: false, detail, seenAt };
   }

@@ -1,12 +1,13 @@
 import { Hourglass, Lock, LockOpen, Snowflake } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Freeze, LockBoard } from '../../../model/locks.ts';
+import { isOutage } from '../data/api.ts';
 import { useFreezeOrder, useLocks } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
 import { lackOfRole } from '../logic/permission.ts';
 import { count } from '../logic/words.ts';
 import { Empty, Failure, Loading } from '../parts/blank.tsx';
-import { Card } from '../parts/boxes.tsx';
+import { Card, Complaint } from '../parts/boxes.tsx';
 import { Offers, valueOf } from '../parts/controls.tsx';
 import { Dialog, type Question } from '../parts/dialog.tsx';
 import { Badge } from '../parts/states.tsx';
@@ -45,6 +46,7 @@ export function LocksPage(): ReactNode {
       </div>
       {board ? (
         <>
+          {!isOutage(error) && <Complaint error={error} />}
           <FreezeCard freeze={board.freeze} />
           <Card title="Locks" note="First come, first served">
             <Claims claims={board.claims} />
@@ -61,14 +63,14 @@ export function LocksPage(): ReactNode {
 
 function FreezeCard({ freeze }: { freeze?: Freeze }): ReactNode {
   const { caller } = useSession();
-  const [asked, ask] = useState<Order>();
+  const [asked, ask] = useState<{ order: Order; seen?: Freeze }>();
   const order = freeze ? 'unfreeze' : 'freeze';
   const offer = {
     label: freeze ? 'Lift the freeze' : 'Freeze every change',
     icon: Snowflake,
     obstacle: lackOfRole(caller, order),
     take: () => {
-      ask(order);
+      ask({ order, seen: freeze });
     },
   };
   return (
@@ -89,7 +91,8 @@ function FreezeCard({ freeze }: { freeze?: Freeze }): ReactNode {
       </div>
       {asked && (
         <FreezeDialog
-          order={asked}
+          order={asked.order}
+          isOvertaken={asked.seen?.since !== freeze?.since}
           onClose={() => {
             ask(undefined);
           }}
@@ -99,12 +102,29 @@ function FreezeCard({ freeze }: { freeze?: Freeze }): ReactNode {
   );
 }
 
-function FreezeDialog({ order, onClose }: { order: Order; onClose: () => void }): ReactNode {
+interface FreezeDialogProps {
+  order: Order;
+  isOvertaken: boolean;
+  onClose: () => void;
+}
+
+function FreezeDialog({ order, isOvertaken, onClose }: FreezeDialogProps): ReactNode {
   const sending = useFreezeOrder(order);
   const send = (form: FormData): void => {
     sending.mutate({ reason: valueOf(form, 'reason') }, { onSuccess: onClose });
   };
-  return <Dialog {...QUESTIONS[order]} sending={sending} onSubmit={send} onClose={onClose} />;
+  const obstacle = isOvertaken
+    ? 'The freeze has changed since you opened this. Close it, and look again.'
+    : undefined;
+  return (
+    <Dialog
+      {...QUESTIONS[order]}
+      obstacle={obstacle}
+      sending={sending}
+      onSubmit={send}
+      onClose={onClose}
+    />
+  );
 }
 
 function Claims({ claims }: Pick<LockBoard, 'claims'>): ReactNode {

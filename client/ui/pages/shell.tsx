@@ -2,8 +2,8 @@ import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, LogOut, Snowflake, WifiOff } from 'lucide-react';
 import { useEffect, useRef, useSyncExternalStore, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { isOutage } from '../data/api.ts';
-import { queries, useLocks } from '../data/queries.ts';
+import { useNow } from '../data/clock.ts';
+import { queries, stalled, useLocks } from '../data/queries.ts';
 import { signOut, useSession } from '../data/session.ts';
 import { formatClock } from '../logic/words.ts';
 import mark from '../mark.svg';
@@ -92,24 +92,18 @@ function subscribe(notify: () => void): () => void {
   });
 }
 
-/** Of the readings on screen that have stopped arriving, the one that arrived last. */
-function stalled(): { error: Error | null; dataUpdatedAt: number } | undefined {
-  return cache
-    .findAll({ type: 'active' })
-    .filter(({ meta, state }) => meta?.isLive && state.data && isOutage(state.error))
-    .map(({ state }) => state)
-    .sort((a, b) => b.dataUpdatedAt - a.dataUpdatedAt)[0];
-}
-
 function Outage(): ReactNode {
+  // A reading becomes late with no word from the cache.
+  useNow(1000);
   const state = useSyncExternalStore(subscribe, stalled);
-  if (!state?.error) return null;
+  if (!state) return null;
+  const why = state.error?.message ?? 'netsaga has yet to answer.';
   return (
     <div className="outage" role="alert">
       <WifiOff aria-hidden />
       <p>
-        <strong>Not live.</strong> <Sentence>{state.error.message}</Sentence> This page is as it was
-        at {formatClock(state.dataUpdatedAt)}, and will catch up by itself.
+        <strong>Not live.</strong> <Sentence>{why}</Sentence> This page is as it was at{' '}
+        {formatClock(state.dataUpdatedAt)}, and will catch up by itself.
       </p>
     </div>
   );
