@@ -35,10 +35,13 @@ test('help lists the commands, with examples', async () => {
      up                         Run Temporal, a worker and the API on this machine
      worker                     Run a worker alone, on an external Temporal
      serve                      Run the API alone, on an external Temporal
+     doctor                     Check the config, Temporal, the workers and each
+                                account
 
    Prepare a change:
      inventory                  List what the accounts hold
      validate <file>            Check a file, with no server
+     schema <file>              Print a file's JSON Schema, for an editor
      plan <file>                Show what a change would do; nothing is written
      submit <file>              Start a change, which then waits for approval
      amend <id> <file>          Replace a change that has written nothing

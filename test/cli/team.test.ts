@@ -34,7 +34,7 @@ const hybrid = (vlan: number) => ({
 });
 const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
-test('a move is approved twice, done partly by hand, rolled back in time, and reported', async () => {
+test('a move is approved twice, done partly by hand, rolled back in its soak, and reported', async () => {
   const drain = {
     kind: 'manual',
     title: 'Drain BGP',
@@ -43,7 +43,7 @@ test('a move is approved twice, done partly by hand, rolled back in time, and re
   };
   const move = { kind: 'megaport.move-vxc', vxc: 'syd-aws-prod', to: 'syd-core-1' };
   const operations = [{ ...move, each: { before: [drain] } }];
-  await approved('MOVE', { confirmWithin: '10m', operations });
+  await approved('MOVE', { soak: '1h', operations });
   const watching = start('viewer', 'watch MOVE');
   const offered = async (pattern: RegExp) => (await watching.printed(pattern))[1]!;
 
@@ -62,14 +62,14 @@ test('a move is approved twice, done partly by hand, rolled back in time, and re
   expect(mistaken).toMatchObject({ code: 1, stderr: expect.stringContaining('Step 99') });
   await type('operator', acknowledge);
 
-  await watching.printed(/To confirm +(9m|10m).* left.*netsaga confirm MOVE/s);
+  await watching.printed(/Soaking until/);
   const [checked, procedure] = await Promise.all([
     type('viewer', 'check MOVE --exit-code'),
     type('viewer', 'report MOVE'),
   ]);
   expect(checked).toMatch(/in place +\d\. Move VXC syd-aws-prod.*No drift/s);
   expect(procedure).toMatch(/## Backing out by hand.*Move VXC.*no neighbor 192.0.2.1/s);
-  await type('operator', await offered(/netsaga (rollback MOVE)/));
+  await type('operator', 'rollback MOVE');
   await watching.printed(/│ no neighbor 192.0.2.1 shutdown/);
   await type('operator', 'acknowledge MOVE');
   expect((await watching.result).code).toBe(3);
@@ -79,6 +79,16 @@ test('a move is approved twice, done partly by hand, rolled back in time, and re
     code: 6,
     stdout: expect.stringContaining('Drift in 1 step'),
   });
+});
+
+test('a cutover that will undo itself shows how long is left', async () => {
+  const move = { kind: 'megaport.move-vxc', vxc: 'harbour-payments', to: 'syd-core-1' };
+  await approved('TIMED', { confirmWithin: '10m', operations: [move] });
+  await stack.as('admin').approve('TIMED', { digest: (await stack.netsaga.get('TIMED')).plan!.digest });
+  await stack.until('TIMED', 'awaiting-confirmation');
+  expect(await type('viewer', 'show TIMED')).toMatch(/To confirm +(9m|10m).* left.*netsaga confirm TIMED.*netsaga rollback TIMED/s);
+  await stack.netsaga.confirm('TIMED');
+  await stack.until('TIMED', 'completed');
 });
 
 test('an emergency passes a freeze and takes the locks of a scheduled change', async () => {

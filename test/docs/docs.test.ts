@@ -24,6 +24,11 @@ const blocksOf = (page: string, language: string) =>
     ([, block]) => block!,
   );
 
+function standInFor(variable: string) {
+  if (variable.endsWith('_ID')) return '00000000-0000-4000-8000-000000000000';
+  return /URL|WEBHOOK$/.test(variable) ? 'https://example.net' : `whsec_${'a'.repeat(44)}`;
+}
+
 /** What an example is a part of, told by its first key. Crossplane's are not netsaga's to check. */
 function wholeOf(example: object): [z.ZodType, unknown] | undefined {
   const [key = ''] = Object.keys(example);
@@ -35,17 +40,19 @@ function wholeOf(example: object): [z.ZodType, unknown] | undefined {
       requestSchema,
       { title, operations: [{ kind: 'megaport.evacuate', from: 'a', to: 'b', ...example }] },
     ];
+  const oidc = { issuer: 'https://example.net', audience: 'netsaga', groups: {} };
+  if (key === 'ui') return [configSchema, { oidc, ...example }];
   if (key in worldSchema.shape) return [worldSchema, example];
-  return key === 'spec' ? undefined : [configSchema, example];
+  const megaport = { provider: 'megaport', environment: 'staging', accessKey: 'a', secretKey: 'b' };
+  return key === 'spec' ? undefined : [configSchema, { accounts: { megaport }, ...example }];
 }
 
 describe.each(pages)('%s', (page) => {
   it('has only examples that are valid', () => {
     for (const block of blocksOf(page, 'yaml')) {
-      const secret = `whsec_${'a'.repeat(44)}`;
-      const filled = block.replace(/\$\{(\w+)\}/g, (_all, name: string) =>
-        name.endsWith('URL') ? 'https://example.net' : secret,
-      );
+      const filled = block
+        .replace(/\$\{(\w+)\}/g, (_all, name: string) => standInFor(name))
+        .replace(/sha256:\w*…/g, `sha256:${'a'.repeat(64)}`);
       const [schema, whole] = wholeOf(parse(filled)) ?? [];
       expect([block, schema?.safeParse(whole).error?.issues]).toEqual([block, undefined]);
     }
@@ -74,10 +81,10 @@ describe.each(pages)('%s', (page) => {
 it('names only commands that exist', async () => {
   const { stdout } = await runCli(['--help']);
   const named = pages.flatMap((page) => [
-    ...read(page).matchAll(/`netsaga ([a-z-]+)/g),
+    ...read(page).matchAll(/`netsaga ([a-z][a-z-]*)/g),
     ...blocksOf(page, 'sh')
       .join('')
-      .matchAll(/^ *netsaga ([a-z-]+)/gm),
+      .matchAll(/^ *netsaga ([a-z][a-z-]*)/gm),
   ]);
   const commands = [...new Set(named.map(([, command]) => command))];
   expect(commands.length).toBeGreaterThan(20);

@@ -28,11 +28,11 @@ afterAll(() => lifetime.close());
 
 /**
  * The simulator knows only `demo`, so this swaps the words, and notes each credential as sent.
- * It turns away the methods in `echoes`, with an error that repeats the request's credentials.
+ * It turns away the requests that match `echoes`, with an error that repeats the request's credentials.
  */
 async function startInterpreter(target: string) {
   const seen = new Set<string>();
-  const state = { seen, url: '', echoes: [] as string[] };
+  const state = { seen, url: '', echoes: undefined as RegExp | undefined };
   const server = createServer(async (incoming, outgoing) => {
     const { authorization = '', cookie = '' } = incoming.headers;
     const [scheme, credential = ''] = authorization.split(' ');
@@ -45,7 +45,7 @@ async function startInterpreter(target: string) {
     };
     const body = swap(await text(incoming)) || undefined;
     for (const each of sent) seen.add(each.replace(PLANTED, '$1'));
-    if (state.echoes.includes(incoming.method!)) {
+    if (state.echoes?.test(`${incoming.method} ${incoming.url}`)) {
       const echoes = [...new Set(sent)].flatMap((each) => [each, encodeURIComponent(each)]);
       const said = JSON.stringify({ said: `Not accepted: ${echoes.join(' ')}` });
       return outgoing.writeHead(401).end(said.replaceAll('/', '\\/'));
@@ -138,7 +138,7 @@ test('no secret reaches a history, a log, a report, a reply or the data folder',
   expect(replies).toMatchObject(replies.map(() => ({ status: 200 })));
 
   // First the sessions' tokens are echoed, and then the keys that buy them.
-  for (const echoes of [['GET'], ['GET', 'POST']]) {
+  for (const echoes of [/^GET|\/search/, /^(GET|POST)/]) {
     vendors.echoes = echoes;
     const denied = await Promise.all(
       change.operations

@@ -148,7 +148,7 @@ test.concurrent(
       ),
     ).toEqual([
       expect.stringMatching(
-        /"Unbond eth1 of db-1" \(operation 1\) waits for .*\(operation 2\) waits for "Attach VLAN 1000 to eth1 of db-1" \(operation 3\)/,
+        /"Attach VLAN 1000 to eth1 of db-1" \(operation 3\) waits for .*"Unbond eth1 of db-1" \(operation 1\) waits for .*\(operation 2\), which waits too/,
       ),
     ]);
     await expect(
