@@ -23,10 +23,7 @@ const backOutSchema = z.object({
   to: opaqueSchema.describe('The value to restore'),
   byHand: z.boolean().describe('A person carries the step out, so it has no value'),
   instructions: z.string().optional(),
-  closedBy: z
-    .number()
-    .optional()
-    .describe('Leave it: this irreversible step has been sent since'),
+  closedBy: z.number().optional().describe('Leave it: this irreversible step has been sent since'),
 });
 export type BackOut = z.infer<typeof backOutSchema>;
 

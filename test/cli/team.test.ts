@@ -84,9 +84,13 @@ test('a move is approved twice, done partly by hand, rolled back in its soak, an
 test('a cutover that will undo itself shows how long is left', async () => {
   const move = { kind: 'megaport.move-vxc', vxc: 'harbour-payments', to: 'syd-core-1' };
   await approved('TIMED', { confirmWithin: '10m', operations: [move] });
-  await stack.as('admin').approve('TIMED', { digest: (await stack.netsaga.get('TIMED')).plan!.digest });
+  await stack
+    .as('admin')
+    .approve('TIMED', { digest: (await stack.netsaga.get('TIMED')).plan!.digest });
   await stack.until('TIMED', 'awaiting-confirmation');
-  expect(await type('viewer', 'show TIMED')).toMatch(/To confirm +(9m|10m).* left.*netsaga confirm TIMED.*netsaga rollback TIMED/s);
+  expect(await type('viewer', 'show TIMED')).toMatch(
+    /To confirm +(9m|10m).* left.*netsaga confirm TIMED.*netsaga rollback TIMED/s,
+  );
   await stack.netsaga.confirm('TIMED');
   await stack.until('TIMED', 'completed');
 });

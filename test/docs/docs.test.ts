@@ -41,7 +41,8 @@ function wholeOf(example: object): [z.ZodType, unknown] | undefined {
       { title, operations: [{ kind: 'megaport.evacuate', from: 'a', to: 'b', ...example }] },
     ];
   const oidc = { issuer: 'https://example.net', audience: 'netsaga', groups: {} };
-  if (key === 'ui') return [configSchema, { oidc, ...example }];
+  if (key === 'ui' || JSON.stringify(example).includes('signsInAs'))
+    return [configSchema, { oidc, ...example }];
   if (key in worldSchema.shape) return [worldSchema, example];
   const megaport = { provider: 'megaport', environment: 'staging', accessKey: 'a', secretKey: 'b' };
   return key === 'spec' ? undefined : [configSchema, { accounts: { megaport }, ...example }];
@@ -52,7 +53,7 @@ describe.each(pages)('%s', (page) => {
     for (const block of blocksOf(page, 'yaml')) {
       const filled = block
         .replace(/\$\{(\w+)\}/g, (_all, name: string) => standInFor(name))
-        .replace(/sha256:\w*…/g, `sha256:${'a'.repeat(64)}`);
+        .replace(/sha256:(\w*)…/g, (_all, start: string) => `sha256:${start.padEnd(64, '0')}`);
       const [schema, whole] = wholeOf(parse(filled)) ?? [];
       expect([block, schema?.safeParse(whole).error?.issues]).toEqual([block, undefined]);
     }
