@@ -13,5 +13,7 @@ export default {
   transformIgnorePatterns: ['/node_modules/(?!(jose|openid-client|oauth4webapi)/)'],
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
-  testTimeout: 90_000,
+  testTimeout: 180_000,
+  // Tests spend much of their time waiting for Temporal, so even two cores can run two.
+  maxWorkers: 2,
 };

@@ -88,11 +88,14 @@ class Driver {
       const isSending = [...tasks.keys()].some(
         (key) => key.startsWith('write') || key === 'lock' || key === 'dispatch',
       );
-      if (isHistoryFull() && !isSending && allHandlersFinished()) {
-        await continueAsNew<typeof change>(this.state);
+      const isHandingOver = isHistoryFull() && !isSending;
+      if (isHandingOver && allHandlersFinished()) await continueAsNew<typeof change>(this.state);
+      // A handler ends a moment after its news, and nothing else may come to wake a full run.
+      if (isHandingOver) {
+        await condition(allHandlersFinished);
+        continue;
       }
       this.reconcile(tasks);
-      // Tested only once all of a workflow task's events are in, so each task reconciles once.
       await condition(() => this.hasNews);
     }
   }

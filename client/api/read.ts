@@ -16,7 +16,7 @@ import {
 import { ApiError } from './errors.ts';
 import { askTemporal, askWorker, type Backend } from './temporal.ts';
 
-const STATE_KEY = { name: STATE_ATTRIBUTE, type: 'KEYWORD' } as const;
+export const STATE_KEY = { name: STATE_ATTRIBUTE, type: 'KEYWORD' } as const;
 
 /** How a workflow ends when its own code has no say. Such a change is reported as abandoned. */
 const CUT_SHORT: Partial<Record<string, string>> = {

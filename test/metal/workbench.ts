@@ -149,7 +149,10 @@ export class Run {
   }
 
   /** Takes steps in any order that their needs allow. After each, planning again must change nothing. */
-  async forward({ pick = (() => 0) as Pick, until = (_next: Step): boolean => false } = {}) {
+  async forward({
+    pick = (() => 0) as Pick,
+    until = (() => false) as (next: Step) => boolean,
+  } = {}) {
     expect(this.blockers).toEqual([]);
     for (;;) {
       const waiting = this.plan.steps.filter((step) => !this.done.includes(step));

@@ -22,10 +22,18 @@ describe('a change that lasts', () => {
 
       // The partner's queue holds the rollback while signals that mean nothing fill the history.
       const handle = temporal.workflow.getHandle(workflowIdOf(id));
-      const { runId } = await handle.describe();
+      const first = await handle.describe();
+      const { runId } = first;
       const noise = () => handle.signal(LOCKS_ANSWERED_SIGNAL, { serial: -1, behind: [] });
-      while ((await handle.describe()).runId === runId)
+      // No more than it takes: Temporal will not close a run while signals keep arriving.
+      for (
+        let now = first;
+        now.runId === runId && now.historyLength <= 2000;
+        now = await handle.describe()
+      )
         await Promise.allSettled(Array.from({ length: 50 }, noise));
+      await noise();
+      await eventually(async () => (await handle.describe()).runId !== runId);
       expect((await netsaga.get(id)).state).toBe('rolling-back');
 
       simulator.megaport.setApprovalQueue(false);

@@ -78,7 +78,7 @@ export const deviceSchema = z
     plan: device.plan?.slug ?? '',
     addresses: device.ip_addresses,
     /** That of bond0. Its mode cannot tell, since it reads `hybrid` in either layer. */
-    layer: (device.ip_addresses.some(({ management }) => management) ? 3 : 2) as Layer,
+    layer: device.ip_addresses.some(({ management }) => management) ? (3 as const) : (2 as const),
     ports: device.network_ports.toSorted((a, b) => a.name.localeCompare(b.name)),
   }));
 export type Device = z.infer<typeof deviceSchema>;
