@@ -1,26 +1,28 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { EXIT, UserError } from './errors.ts';
-import { reportFailure } from './failure.ts';
-import { tolerateClosedPipes } from './output.ts';
+import { tolerateClosedPipes } from './pipes.ts';
 import { createProgram } from './program.ts';
 
 tolerateClosedPipes();
-
-// Read by hand, since a usage error comes before any option has been parsed.
-const output = { json: process.argv.includes('--json') };
 
 // The process ends by itself and never by `process.exit`, which would cut long output short.
 try {
   await createProgram((exitCode) => (process.exitCode = exitCode)).parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) {
-    process.exitCode = reportFailure(error, output);
+    await fail(error);
   } else if (error.code === 'commander.help') {
     process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.invalid;
   } else if (error.exitCode !== 0) {
-    process.exitCode = reportFailure(usageError(error), output);
+    await fail(usageError(error));
   }
+}
+
+async function fail(error: unknown): Promise<void> {
+  const { reportFailure } = await import('./failure.ts');
+  // Read by hand, since a usage error comes before any option has been parsed.
+  process.exitCode = reportFailure(error, { json: process.argv.includes('--json') });
 }
 
 function usageError({ message }: CommanderError): UserError {

@@ -1,4 +1,7 @@
-import { request } from 'undici';
+// Node's own client, since loading any other would take a third of a command's time.
+import http from 'node:http';
+import https from 'node:https';
+import { text as textOf } from 'node:stream/consumers';
 import { z } from 'zod';
 import { formatPath } from '../../model/document/tree.ts';
 import { formatDuration } from '../../model/duration.ts';
@@ -25,8 +28,8 @@ const CAUSES: Record<string, string> = {
   ENOTFOUND: 'no such host',
   EAI_AGAIN: 'the name did not resolve',
   ECONNRESET: 'the connection was lost',
-  UND_ERR_SOCKET: 'the connection was lost',
-  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
+  EPIPE: 'the connection was lost',
+  ETIMEDOUT: 'the connection timed out',
 };
 
 /** What a proxy answers while the server behind it is down. */
@@ -90,18 +93,19 @@ export class Transport {
     }
     const deadline = AbortSignal.timeout(call.timeoutMs);
     try {
-      const reply = await request(url, {
+      const request = (url.protocol === 'https:' ? https : http).request(url, {
         method: call.body ? 'POST' : 'GET',
         headers: {
           authorization: `Bearer ${this.#token}`,
           ...(call.body && { 'content-type': 'application/json' }),
         },
-        body: call.body && JSON.stringify(call.body),
         signal: call.signal ? AbortSignal.any([deadline, call.signal]) : deadline,
-        // The deadline covers the whole call, and may be longer than undici's own limit.
-        headersTimeout: 0,
       });
-      return { status: reply.statusCode, text: await reply.body.text() };
+      const reply = await new Promise<http.IncomingMessage>((resolve, reject) => {
+        request.on('response', resolve).on('error', reject);
+        request.end(call.body && JSON.stringify(call.body));
+      });
+      return { status: reply.statusCode ?? 0, text: await textOf(reply) };
     } catch (cause) {
       call.signal?.throwIfAborted();
       if (deadline.aborted) {
