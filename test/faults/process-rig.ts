@@ -1,14 +1,17 @@
-/** A rig for one run, whose workers are real processes that can be killed or frozen. */
+/** A rig for one run, whose first worker is a real process that can be killed or frozen. */
 import { randomUUID } from 'node:crypto';
 import { startApi } from '../../client/api/server.ts';
 import { Netsaga } from '../../client/sdk/index.ts';
+import { configSchema, type Config } from '../../model/config.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { connect } from '../../worker/connection.ts';
 import { EMBEDDED_NAMESPACE as namespace } from '../../worker/embedded/server.ts';
 import type { Lifetime } from '../../worker/lifetime.ts';
 import { createLogger } from '../../worker/log.ts';
+import { startWorker } from '../../worker/worker.ts';
 import type { CliProcess } from '../support/cli.ts';
-import { createSite, temporalAddress, type Site } from '../support/index.ts';
+import { createSite, temporalAddress } from '../support/index.ts';
+import { workflowCode } from '../support/temporal.ts';
 import { accountsOf, SETTLE_MS, type Rig } from './rig.ts';
 
 export async function startProcessRig(lifetime: Lifetime): Promise<Rig> {
@@ -20,7 +23,8 @@ export async function startProcessRig(lifetime: Lifetime): Promise<Rig> {
     await startApi({ client, taskQueue, token, logger, port: 0, patienceMs: 30_000 }),
   );
 
-  let site: Site;
+  const target = { address, namespace, taskQueue };
+  let config: Config;
   let worker: CliProcess;
   let frozen: CliProcess | undefined;
   return {
@@ -30,15 +34,18 @@ export async function startProcessRig(lifetime: Lifetime): Promise<Rig> {
     lockKeyOf: (_change, key) => key,
     async simulate(run, _change, { world, vendor }) {
       const simulator = run.add(await startSimulator({ world, settleMs: SETTLE_MS }));
-      const temporal = { address, namespace, taskQueue };
-      site = run.add(await createSite({ accounts: accountsOf(simulator, vendor), temporal }));
+      const file = { accounts: accountsOf(simulator, vendor), temporal: target };
+      config = configSchema.parse(file);
+      const site = run.add(await createSite(file));
       await (worker = site.spawn(['worker'])).printed(/is running/);
       return simulator;
     },
     async suffer(mishap) {
       if (mishap === 'worker-killed') await worker.stop('SIGKILL');
       else void (frozen = worker).stop('SIGSTOP');
-      worker = site.spawn(['worker']);
+      const { accounts, policy } = config;
+      const successor = { target, accounts, policy, logger, workflowCode: workflowCode() };
+      lifetime.add(await startWorker({ ...successor, graceMs: 0 }));
     },
     async thaw() {
       void frozen?.stop('SIGCONT');
