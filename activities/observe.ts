@@ -24,7 +24,8 @@ export function observe(accounts: Accounts, watch: Watch): Promise<News | Unread
       return seen && (at >= newsFrom || fingerprint(seen) !== known);
     });
     if (hasNews) return { at, readings };
-    throw new TryAgain(nextPollIn(watch, timing, Date.now()));
+    // From the start of one read to the start of the next, so that a slow vendor is not seen later.
+    throw new TryAgain(at + nextPollIn(watch, timing, at) - Date.now());
   });
 }
 

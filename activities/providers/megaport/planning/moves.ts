@@ -19,7 +19,7 @@ import { lockOn, serviceNames, type Planning, type Target } from './estate.ts';
 import { checkMove, checkRoute, checkWritable } from './move-checks.ts';
 
 /** Sent one after another behind one look at the two ports. */
-const MOVES_PER_ATTEMPT = 10;
+const MOVES_PER_ATTEMPT = 20;
 
 interface Order {
   /** The step that waits for light on the target. */

@@ -53,6 +53,7 @@ export async function planReplacePort(planning: Planning, wanted: ReplacePort): 
   const name = intendedName(planning, wanted, old);
   if (!hasNewPort(planning) && isAlreadyReplaced(planning, wanted, asked, old, name)) return;
 
+  await readAhead(planning, wanted, old);
   const spec: PortSpec = {
     name,
     speed: wanted.speed,
@@ -77,6 +78,17 @@ export async function planReplacePort(planning: Planning, wanted: ReplacePort): 
       `The new port stays month to month, though ${old.name} has a term. Give \`term:\` to set one.`,
     );
   }
+}
+
+/** A visit keeps each answer, so the reads that planning makes in turn cost one round trip. */
+async function readAhead(planning: Planning, wanted: ReplacePort, old: Home): Promise<void> {
+  const { api } = planning;
+  await Promise.all([
+    api.tags(old.uid),
+    ...(hasNewPort(planning) ? [] : [api.locations()]),
+    ...old.members.map(({ uid }) => api.serviceKeys(uid)),
+    ...(wanted.keepOldPort ? [] : old.members.map(({ uid }) => api.terminationFee(uid))),
+  ]);
 }
 
 function purposeOf(old: Host): string {
