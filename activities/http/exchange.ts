@@ -25,16 +25,30 @@ export class ExchangeError extends Error {
   }
 }
 
+/** The reply was cut off at the limit, so nothing of it is known. */
+export class OversizeError extends ExchangeError {
+  constructor(readonly maxReplyMb: number) {
+    super(true, new Error(`a reply of over ${maxReplyMb} MB`));
+  }
+}
+
+interface Limits {
+  timeoutMs: number;
+  sendBy: number;
+  maxReplyMb: number;
+}
+
 export function exchange(
   dispatcher: Dispatcher,
   { method, url, headers, body }: HttpRequest,
-  { timeoutMs, sendBy }: { timeoutMs: number; sendBy: number },
+  { timeoutMs, sendBy, maxReplyMb }: Limits,
 ): Promise<HttpReply> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let head: Omit<HttpReply, 'text'> = { status: 0, headers: {} };
     let underWay: Dispatcher.DispatchController | undefined;
     let isTooLate = false;
+    let received = 0;
 
     const timer = setTimeout(() => {
       const error = new Error(`no reply within ${timeoutMs} ms`);
@@ -42,6 +56,10 @@ export function exchange(
       reject(new ExchangeError(underWay !== undefined, error));
       underWay?.abort(error);
     }, timeoutMs);
+
+    const keepWithinLimit = (bytes: number): void => {
+      if (bytes > maxReplyMb * 2 ** 20) underWay?.abort(new OversizeError(maxReplyMb));
+    };
 
     const path = url.pathname + url.search;
     // Saying that it is not idempotent keeps undici from ever sending it a second time.
@@ -55,9 +73,12 @@ export function exchange(
       },
       onResponseStart(_controller, status, replyHeaders) {
         head = { status, headers: replyHeaders };
+        keepWithinLimit(Number(replyHeaders['content-length']));
       },
       onResponseData(_controller, chunk) {
         chunks.push(chunk);
+        received += chunk.length;
+        keepWithinLimit(received);
       },
       onResponseEnd() {
         clearTimeout(timer);
@@ -65,7 +86,9 @@ export function exchange(
       },
       onResponseError(_controller, error) {
         clearTimeout(timer);
-        reject(new ExchangeError(underWay !== undefined, error));
+        reject(
+          error instanceof OversizeError ? error : new ExchangeError(underWay !== undefined, error),
+        );
       },
     });
   });

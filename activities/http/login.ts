@@ -1,9 +1,16 @@
 import type { Visit } from '../visit.ts';
+import type { HttpClient, VendorRequest } from './client.ts';
 import type { HttpReply } from './exchange.ts';
+import { withHeaders } from './requests.ts';
 
 export interface Token {
   value: string;
   lifetimeMs: number;
+}
+
+/** With the token that was sent, which an error might echo. */
+export interface SignedReply extends HttpReply {
+  token?: string;
 }
 
 /** Renewed at this share of its life, so that it cannot expire on the way. */
@@ -15,25 +22,32 @@ export class Login {
 
   constructor(
     private readonly logIn: (visit: Visit) => Promise<Token>,
-    private readonly isExpired: (reply: HttpReply) => boolean,
+    private readonly expiredStatus = 401,
     /** Trades a token that is near its end for a new one, where the vendor offers that. */
     private readonly refresh?: (token: string, visit: Visit) => Promise<Token>,
   ) {}
 
+  sendAsBearer(http: HttpClient, request: VendorRequest, visit: Visit): Promise<SignedReply> {
+    return this.send(visit, (token) =>
+      http.send(withHeaders(request, { authorization: `Bearer ${token}` }), visit),
+    );
+  }
+
   /** Sends with the token. If the vendor calls it expired, logs in once more and sends again. */
-  async send(visit: Visit, send: (token: string) => Promise<HttpReply>): Promise<HttpReply> {
+  async send(visit: Visit, send: (token: string) => Promise<HttpReply>): Promise<SignedReply> {
     const held = this.token(visit);
     const { value, renewAt } = await held;
     const isAgeing = Date.now() >= renewAt;
     if (!isAgeing) {
       const reply = await send(value);
-      if (!this.isExpired(reply)) return reply;
+      if (reply.status !== this.expiredStatus) return { ...reply, token: value };
     }
     if (this.current === held) {
       const refreshed = isAgeing ? this.refresh?.(value, visit) : undefined;
       this.current = refreshed && this.hold(refreshed.catch(() => this.logIn(visit)));
     }
-    return send((await this.token(visit)).value);
+    const { value: token } = await this.token(visit);
+    return { ...(await send(token)), token };
   }
 
   private token(visit: Visit): NonNullable<Login['current']> {

@@ -21,6 +21,11 @@ export function jsonOf({ text }: Pick<HttpReply, 'text'>): unknown {
   }
 }
 
+/** A field that a vendor leaves out, or sends as null. */
+export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return schema.nullish().transform((value) => value ?? undefined);
+}
+
 /** The body of a reply to a read. */
 export function parseReply<T>(schema: z.ZodType<T>, reply: HttpReply, vendor: string): T {
   const result = schema.safeParse(jsonOf(reply));

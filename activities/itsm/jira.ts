@@ -69,7 +69,7 @@ export class Jira implements Itsm {
     this.rest = new Rest(settings, {
       name: this.name,
       secrets: [settings.token, basic],
-      signed: (send) => send({ authorization: `Basic ${basic}` }),
+      proof: { authorization: `Basic ${basic}` },
       wordsIn(body) {
         const {
           errorMessages = [],

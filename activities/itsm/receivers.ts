@@ -23,12 +23,7 @@ export class Notifier {
   constructor(private readonly receiver: Receiver) {
     this.id = `${receiver.type}-${hashOf([receiver.url, receiver.events], 8)}`;
     this.name = `The ${receiver.type} receiver at ${new URL(receiver.url).host}`;
-    this.http = new HttpClient({
-      account: this.id,
-      vendor: this.name,
-      requestsPerSecond: 20,
-      timeoutMs: TIMING.requestTimeout,
-    });
+    this.http = new HttpClient(this.id, this.name, { requestsPerSecond: 20, timing: TIMING });
   }
 
   wants(milestone: Milestone): boolean {

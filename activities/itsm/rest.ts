@@ -4,7 +4,9 @@ import type { ItsmSettings } from '../../model/itsm/config.ts';
 import { VendorError } from '../errors.ts';
 import { HttpClient } from '../http/client.ts';
 import type { HttpReply, HttpRequest } from '../http/exchange.ts';
+import { Login, type SignedReply } from '../http/login.ts';
 import { classOf, isSuccess, jsonOf, parseReply, quote } from '../http/replies.ts';
+import { jsonRequest, urlUnder, withHeaders } from '../http/requests.ts';
 import type { Visit } from '../visit.ts';
 
 /** Every ticket retries for itself, and together they would soon have the account locked. */
@@ -17,13 +19,11 @@ export interface RestRequest {
   body?: object;
 }
 
-type Headers = HttpRequest['headers'];
-
 export interface Dialect {
   name: string;
   secrets: (string | undefined)[];
-  /** Calls `send` with the headers that prove who we are. */
-  signed(send: (headers: Headers) => Promise<HttpReply>, visit: Visit): Promise<HttpReply>;
+  /** Who we are: a login that gives a bearer token, or headers that never change. */
+  proof: Login | HttpRequest['headers'];
   /** What an error's body says. */
   wordsIn(body: unknown): string | undefined;
 }
@@ -36,20 +36,11 @@ export class Rest {
     private readonly settings: ItsmSettings,
     private readonly dialect: Dialect,
   ) {
-    const { requestsPerSecond, timing } = settings;
-    const vendor = dialect.name;
-    this.http = new HttpClient({
-      account: vendor.toLowerCase(),
-      vendor,
-      requestsPerSecond,
-      timeoutMs: timing.requestTimeout,
-    });
+    this.http = new HttpClient(dialect.name.toLowerCase(), dialect.name, settings);
   }
 
   url(path: string, query?: Record<string, string>): URL {
-    const url = new URL(this.settings.url.replace(/\/+$/, '') + path);
-    url.search = new URLSearchParams(query).toString();
-    return url;
+    return urlUnder(this.settings.url, path, query);
   }
 
   async json<T>(schema: z.ZodType<T>, request: RestRequest, visit: Visit): Promise<T> {
@@ -67,22 +58,19 @@ export class Rest {
   async send({ method = 'GET', path, query, body }: RestRequest, visit: Visit): Promise<HttpReply> {
     if (this.lockout && Date.now() < this.lockout.until) throw this.lockout.error;
     const isWrite = method !== 'GET';
-    const request = { method, url: this.url(path, query), body: JSON.stringify(body), isWrite };
-    const headers = {
-      accept: 'application/json',
-      ...(body && { 'content-type': 'application/json' }),
-    };
-    const reply = await this.dialect.signed(
-      (proof) => this.http.send({ ...request, headers: { ...headers, ...proof } }, visit),
-      visit,
-    );
+    const request = jsonRequest({ method, body, isWrite }, this.url(path, query));
+    const { proof } = this.dialect;
+    const reply = await (proof instanceof Login
+      ? proof.sendAsBearer(this.http, request, visit)
+      : this.http.send(withHeaders(request, proof), visit));
     if (isSuccess(reply)) return reply;
     throw this.failure(reply, isWrite);
   }
 
-  failure(reply: HttpReply, isWrite: boolean): VendorError {
-    const { status } = reply;
-    const words = quote(this.dialect.wordsIn(jsonOf(reply)) ?? reply.text, this.dialect.secrets);
+  failure(reply: SignedReply, isWrite: boolean): VendorError {
+    const { status, token } = reply;
+    const secrets = [token, ...this.dialect.secrets];
+    const words = quote(this.dialect.wordsIn(jsonOf(reply)) ?? reply.text, secrets);
     const errorClass = status === 409 ? 'passing' : classOf(reply, isWrite);
     const advice =
       errorClass === 'denied' ? ': check the credentials under `itsm`, and their roles' : '';

@@ -16,17 +16,13 @@ const errorSchema = z.object({
 export function connect(settings: ServiceNowSettings): Rest {
   const { clientId, clientSecret, apiKey, username, password } = settings;
   const basic = basicAuth(username, password);
-  const login = new Login(
-    (visit) => logIn(rest, settings, visit),
-    (reply) => reply.status === 401,
-  );
+  const headers: Record<string, string> = apiKey
+    ? { 'x-sn-apikey': apiKey }
+    : { authorization: `Basic ${basic}` };
   const rest: Rest = new Rest(settings, {
     name: NAME,
     secrets: [clientSecret, apiKey, password, basic],
-    signed(send, visit) {
-      if (clientId) return login.send(visit, (token) => send({ authorization: `Bearer ${token}` }));
-      return send(apiKey ? { 'x-sn-apikey': apiKey } : { authorization: `Basic ${basic}` });
-    },
+    proof: clientId ? new Login((visit) => logIn(rest, settings, visit)) : headers,
     wordsIn(body) {
       const error = errorSchema.safeParse(body).data?.error;
       return error && [error.message, error.detail].filter(Boolean).join(': ');

@@ -4,8 +4,9 @@ import type { FabricAccount } from '../../../model/providers/fabric.ts';
 import { VendorError } from '../../errors.ts';
 import { HttpClient } from '../../http/client.ts';
 import type { HttpReply, HttpRequest } from '../../http/exchange.ts';
-import { Login, type Token } from '../../http/login.ts';
+import { Login, type SignedReply, type Token } from '../../http/login.ts';
 import { classOf, isSuccess, jsonOf, parseReply, quote } from '../../http/replies.ts';
+import { jsonRequest, urlUnder } from '../../http/requests.ts';
 import type { Visit } from '../../visit.ts';
 import { CODES, FabricError } from './errors.ts';
 
@@ -52,30 +53,16 @@ export class FabricClient {
     readonly account: FabricAccount,
   ) {
     this.vendor = `Equinix Fabric (account "${name}")`;
-    this.http = new HttpClient({
-      account: name,
-      vendor: this.vendor,
-      requestsPerSecond: account.requestsPerSecond,
-      timeoutMs: account.timing.requestTimeout,
-    });
-    this.login = new Login(
-      (visit) => this.logIn(visit),
-      (reply) => reply.status === 401,
-    );
+    this.http = new HttpClient(name, this.vendor, account);
+    this.login = new Login((visit) => this.logIn(visit));
   }
 
   /** Resolves with a 2xx reply. */
   async send(request: FabricRequest, visit: Visit): Promise<HttpReply> {
-    const { method, path, body, isWrite, secret } = request;
+    const { method, path, isWrite, secret } = request;
     const url = this.urlOf(`/fabric/v4${path}`);
-    const type = method === 'PATCH' ? 'application/json-patch+json' : 'application/json';
-    const content: HttpRequest['headers'] = body === undefined ? {} : { 'content-type': type };
-    let used: string | undefined;
-    const reply = await this.login.send(visit, (token) => {
-      used = token;
-      const headers = { authorization: `Bearer ${token}`, accept: 'application/json', ...content };
-      return this.http.send({ method, url, headers, body: JSON.stringify(body), isWrite }, visit);
-    });
+    const type = method === 'PATCH' ? 'application/json-patch+json' : undefined;
+    const reply = await this.login.sendAsBearer(this.http, jsonRequest(request, url, type), visit);
     if (isSuccess(reply)) return reply;
 
     const { status } = reply;
@@ -84,7 +71,7 @@ export class FabricClient {
     const isPassing = status === 400 && codes.some((code) => PASSING.includes(code));
     const errorClass = isPassing ? 'passing' : classOf(reply, isWrite);
     const advice = errorClass === 'denied' ? ": check the roles of the account's user" : '';
-    const message = `${this.vendor} answered ${this.wordsOf(reply, errors, [used, secret])}${advice}.`;
+    const message = `${this.vendor} answered ${this.wordsOf(reply, errors, secret)}${advice}.`;
     throw codes.length > 0
       ? new FabricError(errorClass, message, status, codes)
       : new VendorError(errorClass, message, { status });
@@ -95,7 +82,7 @@ export class FabricClient {
   }
 
   private urlOf(path: string): URL {
-    return new URL((this.account.apiUrl ?? API_URL).replace(/\/+$/, '') + path);
+    return urlUnder(this.account.apiUrl ?? API_URL, path);
   }
 
   private async logIn(visit: Visit): Promise<Token> {
@@ -104,17 +91,16 @@ export class FabricClient {
       const pause = 'Equinix would lock the account, so this worker tries no more: restart it.';
       throw new VendorError('denied', `${rejection.message} ${pause}`);
     }
-    const body = JSON.stringify({
+    const body = {
       grant_type: 'client_credentials',
       client_id: this.account.clientId,
       client_secret: this.account.clientSecret,
-    });
-    const url = this.urlOf('/oauth2/v1/token');
-    const headers = { 'content-type': 'application/json' };
-    const reply = await this.http.send(
-      { method: 'POST', url, headers, body, isWrite: false },
-      visit,
+    };
+    const request = jsonRequest(
+      { method: 'POST', body, isWrite: false },
+      this.urlOf('/oauth2/v1/token'),
     );
+    const reply = await this.http.send(request, visit);
     if (isSuccess(reply)) {
       this.rejections = [];
       const token = parseReply(tokenSchema, reply, this.vendor);
@@ -130,13 +116,9 @@ export class FabricClient {
     throw denial;
   }
 
-  private wordsOf(
-    reply: HttpReply,
-    errors: Errors = [],
-    sent: (string | undefined)[] = [],
-  ): string {
+  private wordsOf(reply: SignedReply, errors: Errors = [], secret?: string): string {
     const { clientId, clientSecret, keys } = this.account;
-    const secrets = [...sent, clientId, clientSecret, ...Object.values(keys)];
+    const secrets = [reply.token, secret, clientId, clientSecret, ...Object.values(keys)];
     const each = errors.map(({ errorCode, errorMessage, details, additionalInfo }) => {
       const properties = additionalInfo.map(({ property }) => property);
       return [errorCode, errorMessage, details, ...properties].filter(Boolean).join(': ');

@@ -4,8 +4,9 @@ import type { MegaportAccount } from '../../../model/providers/megaport.ts';
 import { VendorError } from '../../errors.ts';
 import { HttpClient } from '../../http/client.ts';
 import type { HttpReply, HttpRequest } from '../../http/exchange.ts';
-import { Login, type Token } from '../../http/login.ts';
+import { Login, type SignedReply, type Token } from '../../http/login.ts';
 import { classOf, isSuccess, jsonOf, parseReply, quote } from '../../http/replies.ts';
+import { jsonRequest, urlUnder } from '../../http/requests.ts';
 import type { Visit } from '../../visit.ts';
 
 const ENVIRONMENTS = {
@@ -48,36 +49,24 @@ export class MegaportClient {
     name: string,
     readonly account: MegaportAccount,
   ) {
-    const { requestsPerSecond, timing, accessKey, secretKey } = account;
+    const { accessKey, secretKey } = account;
     this.vendor = `Megaport (account "${name}")`;
-    this.http = new HttpClient({
-      account: name,
-      vendor: this.vendor,
-      requestsPerSecond,
-      timeoutMs: timing.requestTimeout,
-    });
+    this.http = new HttpClient(name, this.vendor, account);
     this.basicCredentials = Buffer.from(`${accessKey}:${secretKey}`).toString('base64');
-    this.login = new Login(
-      (visit) => this.logIn(visit),
-      (reply) => reply.status === 401,
-    );
+    this.login = new Login((visit) => this.logIn(visit));
   }
 
   /** Resolves with a 2xx reply. */
-  async send({ method, path, body, isWrite }: MegaportRequest, visit: Visit): Promise<HttpReply> {
-    const base = this.account.apiUrl ?? ENVIRONMENTS[this.account.environment].apiUrl;
-    const url = new URL(base.replace(/\/+$/, '') + path);
-    const content: HttpRequest['headers'] =
-      body === undefined ? {} : { 'content-type': 'application/json' };
-    let used: string | undefined;
-    const reply = await this.login.send(visit, (token) => {
-      used = token;
-      const headers = { authorization: `Bearer ${token}`, accept: 'application/json', ...content };
-      return this.http.send({ method, url, headers, body: JSON.stringify(body), isWrite }, visit);
-    });
+  async send(request: MegaportRequest, visit: Visit): Promise<HttpReply> {
+    const { path, isWrite } = request;
+    const url = urlUnder(
+      this.account.apiUrl ?? ENVIRONMENTS[this.account.environment].apiUrl,
+      path,
+    );
+    const reply = await this.login.sendAsBearer(this.http, jsonRequest(request, url), visit);
     if (isSuccess(reply)) return reply;
 
-    const words = this.wordsOf(reply, used);
+    const words = this.wordsOf(reply);
     const isTransient = path.includes('/action/CANCEL') && TRANSIENT.test(words);
     const errorClass = isTransient ? 'passing' : classOf(reply, isWrite);
     if (errorClass === 'denied') throw this.denial(reply, words);
@@ -120,13 +109,18 @@ export class MegaportClient {
     );
   }
 
-  private wordsOf(reply: HttpReply, token?: string): string {
+  private wordsOf(reply: SignedReply): string {
     const body = errorSchema.safeParse(jsonOf(reply)).data;
     const data =
       typeof body?.data === 'string' ? body.data : JSON.stringify(body?.data ?? undefined);
     const said = [body?.message, body?.error, data].filter(Boolean).join(': ') || reply.text;
     const trace = reply.headers['trace-id'] ?? body?.trace_id;
-    const secrets = [token, this.basicCredentials, this.account.secretKey, this.account.accessKey];
+    const secrets = [
+      reply.token,
+      this.basicCredentials,
+      this.account.secretKey,
+      this.account.accessKey,
+    ];
     const traced = trace ? `, trace id ${quote(String(trace), secrets)}` : '';
     return `${reply.status} "${quote(said, secrets)}"${traced}`;
   }

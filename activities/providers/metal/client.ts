@@ -5,6 +5,7 @@ import { VendorError } from '../../errors.ts';
 import { HttpClient } from '../../http/client.ts';
 import type { HttpReply, HttpRequest } from '../../http/exchange.ts';
 import { classOf, isSuccess, jsonOf, quote } from '../../http/replies.ts';
+import { jsonRequest, urlUnder, withHeaders } from '../../http/requests.ts';
 import type { Visit } from '../../visit.ts';
 
 const API_URL = 'https://api.equinix.com/metal/v1';
@@ -31,27 +32,15 @@ export class MetalClient {
     readonly account: MetalAccount,
   ) {
     this.vendor = `Equinix Metal (account "${name}")`;
-    this.http = new HttpClient({
-      account: name,
-      vendor: this.vendor,
-      requestsPerSecond: account.requestsPerSecond,
-      timeoutMs: account.timing.requestTimeout,
-    });
+    this.http = new HttpClient(name, this.vendor, account);
   }
 
   /** Resolves with a 2xx reply. */
   async send({ method, path, query, body }: MetalRequest, visit: Visit): Promise<HttpReply> {
     const { apiUrl = API_URL, token } = this.account;
-    const url = new URL(apiUrl.replace(/\/+$/, '') + path);
-    url.search = new URLSearchParams(query).toString();
-    const headers = {
-      'x-auth-token': token,
-      accept: 'application/json',
-      ...(body && { 'content-type': 'application/json' }),
-    };
     const isWrite = method !== 'GET';
-    const request = { method, url, headers, body: JSON.stringify(body), isWrite };
-    const reply = await this.http.send(request, visit);
+    const request = jsonRequest({ method, body, isWrite }, urlUnder(apiUrl, path, query));
+    const reply = await this.http.send(withHeaders(request, { 'x-auth-token': token }), visit);
     if (isSuccess(reply)) return reply;
 
     // A project that is not found will not be found by asking again.

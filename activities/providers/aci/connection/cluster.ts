@@ -1,27 +1,27 @@
 /** One account's controllers. netsaga stays with one of them until it fails. */
-import { X509Certificate } from 'node:crypto';
 import type { AciAccount } from '../../../../model/providers/aci.ts';
 import { VendorError } from '../../../errors.ts';
 import { HttpClient } from '../../../http/client.ts';
 import type { HttpReply } from '../../../http/exchange.ts';
 import type { Visit } from '../../../visit.ts';
-import { fromFile, senderFor, type ApicRequest, type Sender } from './credentials.ts';
+import { senderFor, type ApicRequest, type Sender } from './credentials.ts';
 
 export class Cluster {
   readonly vendor: string;
   /** Each has its own login, since a token may be no good on another controller. */
   private controllers: Sender[];
-  private http?: HttpClient;
+  private readonly http: HttpClient;
 
   constructor(
-    private readonly name: string,
+    name: string,
     readonly account: AciAccount,
   ) {
     this.vendor = `APIC (account "${name}")`;
+    this.http = new HttpClient(name, this.vendor, account);
     this.controllers = account.controllers.map((origin) =>
       senderFor(this.vendor, account, ({ path, ...request }, visit, cookie) => {
         const headers = { 'content-type': 'application/json', ...(cookie && { cookie }) };
-        return this.connection().send({ ...request, url: new URL(path, origin), headers }, visit);
+        return this.http.send({ ...request, url: new URL(path, origin), headers }, visit);
       }),
     );
   }
@@ -42,32 +42,9 @@ export class Cluster {
     throw summaryOf(failures);
   }
 
-  async close(): Promise<void> {
-    await this.http?.close();
+  close(): Promise<void> {
+    return this.http.close();
   }
-
-  /** Made on first use, so that a missing CA file stops this account and not the whole worker. */
-  private connection(): HttpClient {
-    const { vendor, account } = this;
-    const { requestsPerSecond, timing, caFile, insecureSkipTlsVerify } = account;
-    this.http ??= new HttpClient({
-      account: this.name,
-      vendor,
-      requestsPerSecond,
-      timeoutMs: timing.requestTimeout,
-      tls: {
-        ...(caFile && { ca: fromFile(vendor, 'caFile', caFile, certificatesIn) }),
-        rejectUnauthorized: !insecureSkipTlsVerify,
-      },
-    });
-    return this.http;
-  }
-}
-
-/** TLS would pass over a file that holds no certificate, and then blame the controller. */
-function certificatesIn(pem: string): string {
-  new X509Certificate(pem);
-  return pem;
 }
 
 /** Whether another controller might do better. Bad credentials would only be locked out sooner. */

@@ -1,12 +1,11 @@
 /** The two ways to prove who is asking: a token from a password, or a signature on each request. */
 import { createPrivateKey, sign, type KeyObject } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { AciAccount } from '../../../../model/providers/aci.ts';
-import { VendorError } from '../../../errors.ts';
 import type { HttpReply } from '../../../http/exchange.ts';
-import { Login, type Token } from '../../../http/login.ts';
+import { Login, type SignedReply, type Token } from '../../../http/login.ts';
 import { parseReply } from '../../../http/replies.ts';
+import { fromFile } from '../../../http/tls.ts';
 import type { Visit } from '../../../visit.ts';
 import { errorIn, type Asked } from './errors.ts';
 
@@ -24,6 +23,8 @@ export type Transport = (request: ApicRequest, visit: Visit, cookie?: string) =>
 /** Sends to one controller as the account's user, and throws the error in the reply, if any. */
 export type Sender = (request: ApicRequest, visit: Visit) => Promise<HttpReply>;
 
+const EXPIRED_STATUS = 403;
+
 const granted = z.object({
   attributes: z.object({
     token: z.string().min(1),
@@ -38,8 +39,8 @@ const grantSchema = z.union([
 const tokenSchema = z.object({ imdata: z.tuple([grantSchema], z.unknown()) });
 
 export function senderFor(vendor: string, account: AciAccount, transport: Transport): Sender {
-  const checked = (reply: HttpReply, purpose: Asked['purpose'], token?: string): HttpReply => {
-    const error = errorIn(reply, { vendor, purpose, secrets: [token, account.password] });
+  const checked = (reply: SignedReply, purpose: Asked['purpose']): HttpReply => {
+    const error = errorIn(reply, { vendor, purpose, secrets: [reply.token, account.password] });
     if (error) throw error;
     return reply;
   };
@@ -61,23 +62,23 @@ export function senderFor(vendor: string, account: AciAccount, transport: Transp
     old?: string,
   ): Promise<Token> => {
     const reply = await transport({ ...request, isWrite: false }, visit, old && tokenCookie(old));
-    const [grant] = parseReply(tokenSchema, checked(reply, 'login', old), vendor).imdata;
+    const [grant] = parseReply(
+      tokenSchema,
+      checked({ ...reply, token: old }, 'login'),
+      vendor,
+    ).imdata;
     return { value: grant.token, lifetimeMs: grant.refreshTimeoutSeconds * 1000 };
   };
   const name = loginDomain ? `apic:${loginDomain}\\${username}` : username;
   const body = JSON.stringify({ aaaUser: { attributes: { name, pwd: password } } });
   const login = new Login(
     (visit) => obtain({ method: 'POST', path: '/api/aaaLogin.json', body }, visit),
-    ({ status }) => status === 403,
+    EXPIRED_STATUS,
     (token, visit) => obtain({ method: 'GET', path: '/api/aaaRefresh.json' }, visit, token),
   );
   return async (request, visit) => {
-    let used: string | undefined;
-    const reply = await login.send(visit, (token) => {
-      used = token;
-      return transport(request, visit, tokenCookie(token));
-    });
-    return checked(reply, purposeOf(request), used);
+    const reply = await login.send(visit, (token) => transport(request, visit, tokenCookie(token)));
+    return checked(reply, purposeOf(request));
   };
 }
 
@@ -102,20 +103,4 @@ function signatureCookie(
     'APIC-Certificate-Fingerprint=fingerprint',
     `APIC-Certificate-DN=${dn}`,
   ].join('; ');
-}
-
-/** The error does not repeat the setting's value, in case a key was pasted there. */
-export function fromFile<T>(
-  vendor: string,
-  setting: string,
-  file: string,
-  parse: (pem: string) => T,
-): T {
-  try {
-    return parse(readFileSync(file, 'utf8'));
-  } catch (error) {
-    const { code = 'unreadable' } = error as NodeJS.ErrnoException;
-    const advice = 'it must name an unencrypted PEM file on the worker';
-    throw new VendorError('denied', `${vendor} cannot use its ${setting} (${code}): ${advice}.`);
-  }
 }

@@ -4,13 +4,13 @@ import { connect } from 'node:net';
 import { Agent } from 'undici';
 import { z } from 'zod';
 import type { CheckAccount } from '../../../../model/providers/own-accounts.ts';
-import { exchange, ExchangeError, type HttpReply } from '../../../http/exchange.ts';
-import { headersFor, trustOf } from '../access.ts';
+import { exchange, ExchangeError, OversizeError, type HttpReply } from '../../../http/exchange.ts';
+import { trustOf } from '../../../http/tls.ts';
+import { headersFor, MAX_REPLY_MB } from '../access.ts';
 import { follow } from '../redirects.ts';
 import { endpointOf, isAllowed, type Endpoint } from './allowlist.ts';
 import { shortfallOf, type HttpSubject } from './expectation.ts';
 
-const MAX_REPLY_MB = 8;
 const NOT_ALLOWED = "The worker's config does not allow this host.";
 
 export const tcpSubjectSchema = z.object({ host: z.string(), port: z.number() });
@@ -32,8 +32,7 @@ export class Prober {
     // No proxy and no kept connection: either would say nothing about the path as it is now.
     return (this.agent ??= new Agent({
       pipelining: 0,
-      maxResponseSize: MAX_REPLY_MB * 2 ** 20,
-      connect: trustOf(`The check account "${this.name}"`, this.account.caFile),
+      connect: trustOf(`The check account "${this.name}"`, this.account),
     }));
   }
 
@@ -66,9 +65,10 @@ export class Prober {
       return shortfallOf(subject, reply);
     } catch (error) {
       if (!(error instanceof ExchangeError)) throw error;
-      if (/certificate/i.test(error.message)) return 'Its certificate is not trusted.';
-      const isTooLong = /exceeded max size/i.test(error.message);
-      return isTooLong ? `Its reply is over ${MAX_REPLY_MB} MB.` : 'It does not answer.';
+      if (error instanceof OversizeError) return `Its reply is over ${MAX_REPLY_MB} MB.`;
+      return /certificate/i.test(error.message)
+        ? 'Its certificate is not trusted.'
+        : 'It does not answer.';
     }
   }
 
@@ -82,7 +82,7 @@ export class Prober {
     return exchange(
       this.dispatcher(),
       { method: 'GET', url, headers: headersFor(credentials[url.origin]) },
-      { timeoutMs: timing.requestTimeout, sendBy: Infinity },
+      { timeoutMs: timing.requestTimeout, sendBy: Infinity, maxReplyMb: MAX_REPLY_MB },
     );
   }
 }

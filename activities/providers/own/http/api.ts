@@ -7,7 +7,7 @@ import { HttpClient } from '../../../http/client.ts';
 import type { HttpReply, HttpRequest } from '../../../http/exchange.ts';
 import { classOf, holdsSecret, isSuccess, jsonOf, quote } from '../../../http/replies.ts';
 import type { Visit } from '../../../visit.ts';
-import { headersFor, secretsOf, trustOf } from '../access.ts';
+import { headersFor, MAX_REPLY_MB, secretsOf } from '../access.ts';
 import { climbs } from '../paths.ts';
 import { valueAt } from '../pointer.ts';
 import { follow } from '../redirects.ts';
@@ -20,15 +20,16 @@ export class JsonApi {
   private readonly vendor: string;
   private readonly base: string;
   private readonly secrets: string[];
-  private http?: HttpClient;
+  private readonly http: HttpClient;
 
   constructor(
-    private readonly name: string,
+    name: string,
     private readonly account: HttpAccount,
   ) {
     this.vendor = `The API of account "${name}"`;
     this.base = new URL(account.url).href.replace(/\/+$/, '');
     this.secrets = secretsOf(account);
+    this.http = new HttpClient(name, this.vendor, account, MAX_REPLY_MB);
   }
 
   /** Undefined for a path that could lead anywhere else. */
@@ -57,8 +58,8 @@ export class JsonApi {
     if (!isSuccess(reply)) throw this.failure(reply, method, path);
   }
 
-  async close(): Promise<void> {
-    await this.http?.close();
+  close(): Promise<void> {
+    return this.http.close();
   }
 
   private async get(path: string, visit: Visit): Promise<Json | undefined> {
@@ -95,19 +96,10 @@ export class JsonApi {
     throw new VendorError('denied', `${this.vendor} does not hold the path ${path}.`);
   }
 
-  /** Connects on first use, so that a missing CA file stops this account and not the worker. */
   private send(request: Omit<HttpRequest, 'headers'>, visit: Visit): Promise<HttpReply> {
-    const { vendor, account } = this;
-    this.http ??= new HttpClient({
-      account: this.name,
-      vendor,
-      requestsPerSecond: account.requestsPerSecond,
-      timeoutMs: account.timing.requestTimeout,
-      tls: trustOf(vendor, account.caFile),
-    });
     const headers = {
       ...(request.body !== undefined && { 'content-type': 'application/json' }),
-      ...headersFor(account),
+      ...headersFor(this.account),
     };
     return this.http.send({ ...request, headers, isWrite: request.method !== 'GET' }, visit);
   }
