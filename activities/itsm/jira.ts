@@ -4,6 +4,7 @@ import type { JiraSettings } from '../../model/itsm/config.ts';
 import { JIRA_KEY } from '../../model/itsm/keys.ts';
 import type { Approval, Move } from '../../model/ticket.ts';
 import { VendorError } from '../errors.ts';
+import { maybe } from '../http/replies.ts';
 import type { Visit } from '../visit.ts';
 import { isAmong, stageAmong, type Itsm, type Target, type TicketRecord } from './itsm.ts';
 import { basicAuth, Rest } from './rest.ts';
@@ -34,13 +35,15 @@ const issueSchema = z.object({
 });
 const commentSchema = z.object({ created: time, body: z.unknown() });
 const commentsSchema = z.object({ total: z.number(), comments: z.array(commentSchema) });
-const deskDate = z.object({ epochMillis: z.number() }).optional();
+const deskDate = maybe(z.object({ epochMillis: z.number() }));
 const approvalSchema = z.object({
   id: z.string(),
   finalDecision: z.string(),
   createdDate: deskDate,
   completedDate: deskDate,
-  approvers: z.array(z.object({ approver: person, approverDecision: z.string() })),
+  approvers: z
+    .array(z.object({ approver: maybe(person), approverDecision: z.string() }))
+    .default([]),
 });
 type DeskApproval = z.infer<typeof approvalSchema>;
 const approvalsSchema = z.object({ isLastPage: z.boolean(), values: z.array(approvalSchema) });
@@ -50,7 +53,7 @@ const transitionsSchema = z.object({
       id: z.string(),
       to: named,
       fields: z
-        .object({ resolution: z.object({ allowedValues: z.array(named) }).optional() })
+        .object({ resolution: z.object({ allowedValues: z.array(named).default([]) }).optional() })
         .optional(),
     }),
   ),
@@ -219,7 +222,7 @@ export function approvalsIn(approval: DeskApproval): Approval[] {
   if (finalDecision !== 'approved') return [];
   const inFavour = approvers.filter(({ approverDecision }) => approverDecision === 'approved');
   const at = (inFavour.length === 1 ? completedDate : createdDate)?.epochMillis ?? 0;
-  return inFavour.map(({ approver: by }) => ({ id: `${id}/${by}`, by, at }));
+  return inFavour.flatMap(({ approver: by }) => (by ? { id: `${id}/${by}`, by, at } : []));
 }
 
 /** Jira writes an offset as +1000. */

@@ -76,7 +76,8 @@ function page(
   const limit = Math.min(asked, network.settings.pageLimit);
   return {
     pagination: { offset, limit, total: all.length },
-    data: all.slice(offset, offset + limit),
+    // The API promises no `data`, so an empty list has none.
+    data: all.length === 0 ? undefined : all.slice(offset, offset + limit),
   };
 }
 

@@ -1,6 +1,15 @@
 import type { Network } from './network.ts';
 import { contractEnd } from './pricing.ts';
-import { endsOf, isEnding, isGone, isHost, isLocked, productType, uidFor } from './products.ts';
+import {
+  endsOf,
+  isEnding,
+  isGone,
+  isHost,
+  isLocked,
+  isOurs,
+  productType,
+  uidFor,
+} from './products.ts';
 import type { End, Host, Product, Service } from './products.ts';
 import type { Location } from './world.ts';
 
@@ -171,16 +180,23 @@ function hostResources(network: Network, host: Host): Json {
   return { ...link, virtual_router: resource('virtual_router', router) };
 }
 
+/** As in Megaport's own example, a port lists another company's VXC without its `productId`. */
+function attachedView(network: Network, service: Service): Json {
+  const view = productView(network, service);
+  return isOurs(service.a.host) ? view : { ...view, productId: undefined };
+}
+
 function hostView(network: Network, host: Host): Json {
   const services = network.servicesOn(host).filter(({ listed }) => listed);
   const attached = (kind: Service['kind']): Json[] =>
-    services.filter((one) => one.kind === kind).map((one) => productView(network, one));
+    services.filter((one) => one.kind === kind).map((one) => attachedView(network, one));
   return {
     ...identity(host),
     ...contract(host, host.company),
     portSpeed: host.speed,
-    locationId: host.location.id,
-    locationDetail: locationDetail(host.location),
+    // Megaport's example shows this of a decommissioned VXC's ends.
+    locationId: isGone(host) ? null : host.location.id,
+    locationDetail: isGone(host) ? null : locationDetail(host.location),
     market: host.location.market,
     diversityZone: host.zone,
     marketplaceVisibility: host.marketplaceVisibility,

@@ -8,6 +8,7 @@ import { aws, backbone, benchOf, evacuate, move, worldOf } from './support.ts';
 
 test.each([
   ['PROVISIONED', 'AVAILABLE', 'ready'],
+  ['PROVISIONED', 'ACTIVE', 'ready'],
   ['PROVISIONED', 'N/A', 'ready'],
   ['PROVISIONED', 'NOT_AVAILABLE', 'working'],
   ['PENDING_AUTO_APPROVAL', 'PROVISIONED', 'working'],

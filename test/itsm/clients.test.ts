@@ -140,6 +140,13 @@ describe('ServiceNow', () => {
     },
   );
 
+  it('passes over an approver whom it may not read', async () => {
+    const key = scheduled('servicenow');
+    delete simulator.servicenow.get(key).approvals[0]!['approver.user_name'];
+    const ticket = await readTicket(connect('servicenow'), key, visit);
+    expect(ticket?.approvals).toMatchObject([{ by: 'chair' }]);
+  });
+
   it('takes a sleeping instance for an outage, and a note that was passed over for a refusal', async () => {
     const [itsm, key] = [connect('servicenow'), scheduled('servicenow')];
     simulator.inject({ match: () => true, fault: 'transient' });

@@ -154,6 +154,15 @@ it.each([
   expect(approvals.map(({ at }) => at)).toEqual(times);
 });
 
+it('a Jira decision that names nobody is no approval, but still dates the others', () => {
+  const approvals = approvalsIn({
+    ...{ id: '1', finalDecision: 'approved' },
+    ...{ createdDate: { epochMillis: 500 }, completedDate: { epochMillis: 3000 } },
+    approvers: [undefined, 'bo'].map((approver) => ({ approver, approverDecision: 'approved' })),
+  });
+  expect(approvals).toMatchObject([{ by: 'bo', at: 500 }]);
+});
+
 it.each<['prepare' | 'cutover' | 'cleanup', Partial<Ticket> | null, string | undefined]>([
   ['cutover', {}, undefined],
   ['prepare', { stage: 'assess' }, 'not approved'],

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { MegaportApi } from '../../activities/providers/megaport/api.ts';
 import { MegaportClient } from '../../activities/providers/megaport/client.ts';
+import { hostSchema } from '../../activities/providers/megaport/products.ts';
 import { Visit } from '../../activities/visit.ts';
 import { megaportAccountSchema } from '../../model/providers/megaport.ts';
 import { startSimulator, type SimulatorOptions } from '../../simulator/index.ts';
@@ -110,6 +111,25 @@ describe('the Megaport client', () => {
     await expect((await connect({ apiUrl: url })).api().host('any')).rejects.toMatchObject({
       errorClass: 'passing',
     });
+  });
+
+  it('reads a VXC that has no id, and a port that has lost its location, unless it is live', async () => {
+    const ports = [{ name: 'syd-core-1' }, { name: 'gone', status: 'DECOMMISSIONED' }];
+    const { api } = await connect({}, { world: { megaport: { ports } } });
+    expect((await api().hosts()).map(({ location }) => location.id)).toEqual([901, 0]);
+    const services = (await (await connect()).api().hosts()).flatMap((host) => host.services);
+    expect(services.filter(({ id }) => !id)).toMatchObject([{ name: 'harbour-payments' }]);
+    const port = { productId: 1, productUid: 'a', productName: 'a', productType: 'MEGAPORT' };
+    expect(() => hostSchema.parse({ ...port, provisioningStatus: 'LIVE' })).toThrow('no location');
+  });
+
+  it('holds a write to a VXC with no id for any pending request, dated or not', async () => {
+    const data = [{ status: 'PENDING', type: 'SPEED_CHANGE', createDate: null }];
+    const { url } = await serve((_request, response) => response.end(JSON.stringify({ data })));
+    const { api } = await connect({ apiUrl: url });
+    const step = { held: { certainly: false, sentAt: Date.now() } };
+    const vxc = { uid: 'a', name: 'a', status: 'LIVE', locked: false };
+    expect([await api().isHeld(step, vxc), await api().isHeld(step)]).toEqual([true, false]);
   });
 
   it('keeps a UID from altering the URL', async () => {

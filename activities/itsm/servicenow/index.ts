@@ -48,7 +48,8 @@ const approvalSchema = z.object({
   sys_id: z.string(),
   sysapproval: z.string(),
   state: z.string(),
-  'approver.user_name': z.string(),
+  /** Left out where netsaga's user may not read that person. */
+  'approver.user_name': z.string().default(''),
   sys_updated_on: time,
 });
 const listedSchema = z.object({ number: z.string(), sys_mod_count: z.string() });

@@ -4,13 +4,19 @@ import type { Json } from '../../../model/json.ts';
 import type { FabricAccount } from '../../../model/providers/fabric.ts';
 import type { Price } from '../../../model/step.ts';
 import { VendorError } from '../../errors.ts';
-import { jsonOf, parseReply, quote } from '../../http/replies.ts';
+import { jsonOf, maybe, parseReply, quote } from '../../http/replies.ts';
 import type { Visit } from '../../visit.ts';
 import type { FabricClient, FabricRequest } from './client.ts';
-import { connectionSchema, type Connection, type Side, type SideName } from './connections.ts';
+import {
+  connectionSchema,
+  NO_STATUS,
+  type Connection,
+  type Side,
+  type SideName,
+} from './connections.ts';
 import { FabricError, unless } from './errors.ts';
 import { linkProtocolOf, onPort, type Order } from './order.ts';
-import { count, maybe, portSchema, reservationSchema, word } from './ports.ts';
+import { count, portSchema, reservationSchema, word } from './ports.ts';
 import type { Port, Reservation, Tags } from './ports.ts';
 
 const PAGE_SIZE = 100;
@@ -29,6 +35,12 @@ const pricesSchema = z.object({
     }),
   ),
 });
+
+/** A list may hold one that has no status. A step would take that for an outage, so it reads again. */
+const judgedSchema = connectionSchema.refine(
+  ({ equinixStatus }) => equinixStatus !== NO_STATUS,
+  'It has no status',
+);
 
 type Request = Omit<FabricRequest, 'isWrite'>;
 type Conditions = Record<string, Json | undefined>;
@@ -83,7 +95,7 @@ export class FabricApi {
 
   /** A deleted connection stays readable, so a failure here is no proof of a deletion. */
   connection(uuid: string): Promise<Connection> {
-    return this.read({ method: 'GET', path: connectionPath(uuid) }, connectionSchema);
+    return this.read({ method: 'GET', path: connectionPath(uuid) }, judgedSchema);
   }
 
   connectionIfKnown(uuid: string): Promise<Connection | undefined> {
@@ -209,13 +221,18 @@ export class FabricApi {
   }
 
   private async pages<T>(item: z.ZodType<T>, from: (offset: number) => Request): Promise<T[]> {
-    const page = z.object({
-      pagination: maybe(z.object({ total: z.number() })),
-      data: z.array(item),
-    });
+    const page = z
+      .object({
+        pagination: maybe(z.object({ total: z.number() })),
+        data: maybe(z.array(item)),
+      })
+      .refine(
+        ({ pagination, data }) => data !== undefined || pagination?.total === 0,
+        'It has no data',
+      );
     const all: T[] = [];
     for (;;) {
-      const { pagination, data } = await this.read(from(all.length), page);
+      const { pagination, data = [] } = await this.read(from(all.length), page);
       all.push(...data);
       if (data.length === 0 || all.length >= (pagination?.total ?? 0)) return all;
     }

@@ -1,11 +1,12 @@
 /** Connections, as Equinix sends them and as netsaga thinks of them. */
 import { z } from 'zod';
-import { count, linkProtocolShape, maybe, tagsOf, word } from './ports.ts';
+import { maybe } from '../../http/replies.ts';
+import { count, id, linkProtocolShape, tagsOf, word } from './ports.ts';
 
 export const SIDES = ['a', 'z'] as const;
 export type SideName = (typeof SIDES)[number];
 
-const namedSchema = maybe(z.object({ uuid: z.string(), name: word, type: word }));
+const namedSchema = maybe(z.object({ uuid: word, name: word, type: word }));
 
 const sideSchema = z
   .object({
@@ -36,7 +37,7 @@ const sideSchema = z
       ['VD', point?.virtualDevice],
       ['COLO', point?.port],
     ] as const;
-    const [type, target] = candidates.find(([, named]) => named) ?? [];
+    const [type, target] = candidates.find(([, named]) => named?.uuid ?? named?.name) ?? [];
     return {
       type,
       uuid: target?.uuid,
@@ -77,9 +78,13 @@ export function stageOf(equinix: string, provider = 'N/A'): Stage {
     EQUINIX_STAGES.find(([, pattern]) => pattern.test(equinix)) ??
     PROVIDER_STAGES.find(([, pattern]) => pattern.test(provider)) ??
     [];
-  const isReady = equinix === 'PROVISIONED' && /^(PROVISIONED|AVAILABLE|N\/A)$/.test(provider);
+  const isReady =
+    equinix === 'PROVISIONED' && /^(PROVISIONED|AVAILABLE|ACTIVE|N\/A)$/.test(provider);
   return stage ?? (isReady ? 'ready' : 'working');
 }
+
+/** Stands in for a status that Equinix left out. Such a connection is neither ready nor gone. */
+export const NO_STATUS = 'in no state';
 
 export const connectionSchema = z
   .object({
@@ -92,30 +97,32 @@ export const connectionSchema = z
     lockEnabled: maybe(z.boolean()),
     aSide: sideSchema,
     zSide: sideSchema,
-    operation: z.object({
-      equinixStatus: z.string(),
-      providerStatus: word,
-      operationalStatus: word,
-      errors: maybe(z.array(z.object({ errorMessage: word }))),
-    }),
+    operation: maybe(
+      z.object({
+        equinixStatus: word,
+        providerStatus: word,
+        operationalStatus: word,
+        errors: maybe(z.array(z.object({ errorMessage: word }))),
+      }),
+    ),
     /** Only the latest. */
     change: maybe(z.object({ uuid: word, type: word, status: word, information: word })),
     redundancy: maybe(z.object({ group: word, priority: word })),
     order: maybe(z.object({ purchaseOrderNumber: word, termLength: count })),
-    project: maybe(z.object({ projectId: word })),
+    project: maybe(z.object({ projectId: id })),
     notifications: maybe(
       z.array(z.object({ type: z.string(), emails: maybe(z.array(z.string())) })),
     ),
-    additionalInfo: z.array(z.object({ key: z.string(), value: z.json() })).catch([]),
+    additionalInfo: z.array(z.object({ key: z.string(), value: z.json().optional() })).catch([]),
   })
   .transform(({ aSide, zSide, operation, order, direction, lockEnabled, ...rest }) => ({
     ...rest,
     sides: { a: aSide, z: zSide },
-    stage: stageOf(operation.equinixStatus, operation.providerStatus),
-    equinixStatus: operation.equinixStatus,
-    providerStatus: operation.providerStatus ?? 'N/A',
-    link: operation.operationalStatus,
-    errors: (operation.errors ?? []).flatMap(({ errorMessage }) => errorMessage ?? []),
+    stage: stageOf(operation?.equinixStatus ?? NO_STATUS, operation?.providerStatus),
+    equinixStatus: operation?.equinixStatus ?? NO_STATUS,
+    providerStatus: operation?.providerStatus ?? 'N/A',
+    link: operation?.operationalStatus,
+    errors: (operation?.errors ?? []).flatMap(({ errorMessage }) => errorMessage ?? []),
     term: order?.termLength ?? 1,
     purchaseOrder: order?.purchaseOrderNumber,
     /** Another customer ordered it, and pays for it. */

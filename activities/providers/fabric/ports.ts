@@ -1,12 +1,11 @@
 /** Ports and their tags, as Equinix sends them and as netsaga thinks of them. */
 import { z } from 'zod';
+import { maybe } from '../../http/replies.ts';
 
-/** Equinix leaves a field out, or sends null. */
-export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
-  return schema.nullish().transform((value) => value ?? undefined);
-}
 export const word = maybe(z.string());
 export const count = maybe(z.number());
+/** Equinix's own examples write some ids both as text and as numbers. */
+export const id = maybe(z.union([z.string(), z.number().transform(String)]));
 
 /** Neither is untagged, and `vlan` alone on a Q-in-Q port takes every inner tag. */
 export const tagsSchema = z.object({
@@ -41,7 +40,7 @@ export const portSchema = z
     physicalPortsSpeed: count,
     availableBandwidth: count,
     location: maybe(z.object({ metroCode: word, ibx: word })),
-    account: maybe(z.object({ accountNumber: count })),
+    account: maybe(z.object({ accountNumber: id })),
     encapsulation: maybe(z.object({ type: word })),
     redundancy: maybe(z.object({ priority: word })),
     operation: linkSchema,

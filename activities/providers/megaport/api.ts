@@ -5,7 +5,7 @@ import type { MegaportAccount } from '../../../model/providers/megaport.ts';
 import type { Price } from '../../../model/step.ts';
 import type { StepCall } from '../../../model/work.ts';
 import { VendorError } from '../../errors.ts';
-import { jsonOf, parseReply } from '../../http/replies.ts';
+import { jsonOf, maybe, parseReply } from '../../http/replies.ts';
 import type { Answer } from '../../provider.ts';
 import type { Visit } from '../../visit.ts';
 import type { MegaportClient, MegaportRequest } from './client.ts';
@@ -15,6 +15,7 @@ import {
   ixSchema,
   vxcSchema,
   type Host,
+  type Product,
   type Service,
 } from './products.ts';
 
@@ -43,7 +44,7 @@ const serviceKeySchema = z.object({
 const approvalSchema = z.object({
   status: z.string(),
   type: z.string().nullish(),
-  createDate: z.union([z.number(), z.string().transform(Date.parse)]),
+  createDate: maybe(z.union([z.number(), z.string().transform(Date.parse)])),
 });
 const boughtSchema = z.object({
   data: z.array(z.object({ technicalServiceUid: z.string() })).min(1),
@@ -124,9 +125,10 @@ export class MegaportApi {
   }
 
   /** Whether a partner has yet to decide on an open write to this product, or on a new order. */
-  async isHeld({ held }: Pick<StepCall, 'held'>, productId?: number): Promise<boolean> {
+  async isHeld({ held }: Pick<StepCall, 'held'>, product?: Product): Promise<boolean> {
     if (!held) return false;
-    const query = productId === undefined ? '' : path`&serviceIds=${productId}`;
+    // Without its id, any request in the queue may be this one.
+    const query = product?.id === undefined ? '' : path`&serviceIds=${product.id}`;
     const listed = await this.read(
       `/v3/order_approvals?direction=DESC&pageSize=100${query}`,
       z.array(approvalSchema).nullish(),
@@ -136,13 +138,13 @@ export class MegaportApi {
       throw error;
     });
     const approvals = (listed ?? []).filter(
-      ({ type }) => productId !== undefined || type === 'NEW_ORDER',
+      ({ type }) => product !== undefined || type === 'NEW_ORDER',
     );
     if (approvals.some(({ status }) => status === 'PENDING')) return true;
     // A write that Megaport said it had queued is let go of only when its decision can be seen.
     return (
       held.certainly &&
-      !approvals.some(({ createDate }) => createDate >= held.sentAt - CLOCK_SKEW_MS)
+      !approvals.some(({ createDate = 0 }) => createDate >= held.sentAt - CLOCK_SKEW_MS)
     );
   }
 

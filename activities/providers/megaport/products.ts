@@ -1,34 +1,32 @@
 /** Megaport's products, cut down to what netsaga uses and put in its words. */
 import { z } from 'zod';
+import { maybe } from '../../http/replies.ts';
 
-const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
-  schema.nullish().transform((value) => value ?? undefined);
 /** Megaport writes "none" as null, 0, -1 or an empty string, depending on the field's age. */
-const positive = optional(z.number()).transform((value) =>
-  value && value > 0 ? value : undefined,
-);
-const word = optional(z.string()).transform((value) => (value === '' ? undefined : value));
-const flag = optional(z.boolean()).transform(Boolean);
+const positive = maybe(z.number()).transform((value) => (value && value > 0 ? value : undefined));
+const word = maybe(z.string()).transform((value) => (value === '' ? undefined : value));
+const flag = maybe(z.boolean()).transform(Boolean);
 const list = <T>(schema: z.ZodType<T>): z.ZodType<T[]> =>
-  optional(z.array(schema)).transform((items) => items ?? []);
+  maybe(z.array(schema)).transform((items) => items ?? []);
 
 /** Some resources are an object on one product and an array on the next. */
 const link = z.object({ up: z.number() }).optional().catch(undefined);
-const resources = optional(z.object({ interface: link, vll: link }));
+const resources = maybe(z.object({ interface: link, vll: link }));
 
 const common = z.object({
-  productId: z.number(),
+  productId: positive,
   productUid: z.string(),
   productName: z.string(),
   provisioningStatus: z.string(),
   locked: flag,
   adminLocked: flag,
-  up: optional(z.boolean()),
+  up: maybe(z.boolean()),
   resources,
 });
 
 export interface Product {
-  id: number;
+  /** A port can list a VXC without one. */
+  id?: number;
   uid: string;
   name: string;
   status: string;
@@ -66,7 +64,7 @@ const endSchema = z
     productName: word,
     vlan: positive,
     innerVlan: positive,
-    vNicIndex: optional(z.number()),
+    vNicIndex: maybe(z.number()),
     connectType: word,
   })
   .transform(({ productUid, productName, vNicIndex, ...rest }): End => ({
@@ -92,7 +90,7 @@ export const vxcSchema = common
     shutdown: flag,
     aEnd: endSchema,
     bEnd: endSchema,
-    vxcApproval: optional(z.object({ status: word })),
+    vxcApproval: maybe(z.object({ status: word })),
   })
   .transform((raw): Service => ({
     ...productOf(raw, raw.resources?.vll?.up),
@@ -124,6 +122,7 @@ export type HostType = (typeof HOST_TYPES)[keyof typeof HOST_TYPES];
 
 /** Something that services end on: a port, a member of a LAG, an MCR or an MVE. */
 export interface Host extends Product {
+  id: number;
   type: HostType;
   speed?: number;
   location: { id: number; name?: string; metro?: string };
@@ -142,10 +141,11 @@ const productType = z.string().transform((type) => type.toUpperCase());
 
 export const hostSchema = common
   .extend({
+    productId: z.number(),
     productType: productType.pipe(z.enum(['MEGAPORT', 'MCR2', 'MVE'])),
     portSpeed: positive,
-    locationId: z.number(),
-    locationDetail: optional(z.object({ name: word, metro: word })),
+    locationId: positive,
+    locationDetail: maybe(z.object({ name: word, metro: word })),
     diversityZone: word,
     contractTermMonths: positive,
     costCentre: word,
@@ -157,6 +157,8 @@ export const hostSchema = common
     associatedVxcs: list(vxcSchema),
     associatedIxs: list(ixSchema),
   })
+  // What is decommissioned can lose its location, and stays in the list for 30 days.
+  .refine((raw) => raw.locationId !== undefined || !isActive(productOf(raw)), 'It has no location')
   .transform((raw): Host => {
     const home = { home: raw.productUid, homeName: raw.productName };
     const ixs = raw.associatedIxs.map((ix) => ({ ...ix, ends: { a: { ...ix.ends.a, ...home } } }));
@@ -165,9 +167,10 @@ export const hostSchema = common
     );
     return {
       ...productOf(raw, raw.resources?.interface?.up),
+      id: raw.productId,
       type: HOST_TYPES[raw.productType],
       speed: raw.portSpeed,
-      location: { id: raw.locationId, ...raw.locationDetail },
+      location: { id: raw.locationId ?? 0, ...raw.locationDetail },
       zone: raw.diversityZone?.toLowerCase(),
       term: raw.contractTermMonths,
       costCentre: raw.costCentre,

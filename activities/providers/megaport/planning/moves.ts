@@ -116,7 +116,7 @@ function safestFirst(a: Attachment, b: Attachment): number {
     return (up === true ? 0 : 4) + (cloudOf(each) ? 2 : 0) + (type === 'IX' ? 1 : 0);
   };
   const byName = a.service.name.localeCompare(b.service.name, 'en', { numeric: true });
-  return rank(a) - rank(b) || byName || a.service.id - b.service.id;
+  return rank(a) - rank(b) || byName || a.service.uid.localeCompare(b.service.uid);
 }
 
 /** One end of one service: lower its rate, move it, raise its rate, as far as each is needed. */

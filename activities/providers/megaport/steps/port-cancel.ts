@@ -17,7 +17,7 @@ export function portCancel(api: MegaportApi): StepKind {
       if (!port || isGone(port)) return { position: 'after' };
       if (!isActive(port))
         return { position: 'between', detail: 'Megaport is taking the port down.' };
-      return { position: 'before', queued: await api.isHeld(step, port.id) };
+      return { position: 'before', queued: await api.isHeld(step, port) };
     }),
     guard: each(async ({ subject }) => {
       const members = await Promise.all(subject.members.map((uid) => api.host(uid)));

@@ -70,14 +70,14 @@ async function observe(api: MegaportApi, order: Order): Promise<Reading> {
   if (!primary) {
     if (!found.every(isGone))
       return { position: 'between', detail: 'Megaport is taking the port down.' };
-    return { position: 'before', queued: await api.isHeld(order, found[0]?.id) };
+    return { position: 'before', queued: await api.isHeld(order, found[0]) };
   }
 
   const members = active.map(({ uid }) => uid);
   const numbered = Object.fromEntries(members.map((uid, index) => [memberOutput(index), uid]));
   const outputs = { ...numbered, members, name: primary.name };
   if (order.direction === 'undo') {
-    return { position: 'after', outputs, queued: await api.isHeld(order, active.at(-1)?.id) };
+    return { position: 'after', outputs, queued: await api.isHeld(order, active.at(-1)) };
   }
   return active.length >= sizeOf(order) && active.every(isBuilt)
     ? { position: 'after', outputs, locks: members.map(lockOn) }

@@ -28,7 +28,7 @@ function portSetting<Value extends string | number>(
           return { position: 'else', detail: 'The port has been cancelled.' };
         const position = positionOf(read(port), step);
         if (position === 'else') return { position, detail: `Its ${field} is now ${read(port)}.` };
-        return { position, queued: read(port) !== step.to && (await api.isHeld(step, port.id)) };
+        return { position, queued: read(port) !== step.to && (await api.isHeld(step, port)) };
       }),
       write: ([{ subject, to }]) => api.updatePort(subject.uid, { [field]: to }),
     },

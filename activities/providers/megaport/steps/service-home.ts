@@ -80,7 +80,7 @@ async function observe(api: MegaportApi, move: Move): Promise<Reading> {
     position,
     value: { ...move.before, wasLit: origin !== undefined && isLit(api, origin) },
     problems: isBuilt(service) && service.up !== false ? [] : ['The service is down.'],
-    queued: !isAt(service, move, move.to) && (await api.isHeld(move, service.id)),
+    queued: !isAt(service, move, move.to) && (await api.isHeld(move, service)),
   };
 }
 

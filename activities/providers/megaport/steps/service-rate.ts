@@ -29,7 +29,7 @@ export function serviceRate(api: MegaportApi): StepKind {
             queued: true,
             detail: 'The company at the other end must approve the new speed.',
           }
-        : { position, queued: await api.isHeld(step, service.id) };
+        : { position, queued: await api.isHeld(step, service) };
     }),
     async write([{ subject, to }]) {
       const service = await api.service(subject.uid, subject.type);

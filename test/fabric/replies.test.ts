@@ -1,0 +1,45 @@
+/** Replies that Equinix's OpenAPI file allows or shows, and that the simulator does not send. */
+import { expect, test } from '@jest/globals';
+import { FabricApi } from '../../activities/providers/fabric/api.ts';
+import type { FabricClient } from '../../activities/providers/fabric/client.ts';
+import { Visit } from '../../activities/visit.ts';
+
+function answering(body: object) {
+  const send = () => Promise.resolve({ status: 200, headers: {}, text: JSON.stringify(body) });
+  const client = { vendor: 'Equinix', send } as unknown as FabricClient;
+  return new FabricApi(client, new Visit(new AbortController().signal));
+}
+
+const bare = { uuid: 'c', name: 'bare', type: 'EVPL_VC', bandwidth: 50, aSide: {}, zSide: {} };
+
+test('a connection with no status is listed as not ready, and no step is judged by it', async () => {
+  expect(await answering({ data: [bare] }).connections()).toMatchObject([{ stage: 'working' }]);
+  await expect(answering(bare).connection('c')).rejects.toMatchObject({ errorClass: 'passing' });
+});
+
+test('a side may have no UUID, an id may be a number, and an entry may have no value', async () => {
+  const connection = await answering({
+    ...bare,
+    operation: { equinixStatus: 'PROVISIONED' },
+    aSide: { accessPoint: { profile: {}, port: { uuid: 'p' } } },
+    zSide: { accessPoint: { port: { name: 'theirs' } } },
+    project: { projectId: 42 },
+    additionalInfo: [{ key: 'note' }, { key: 'ASN', value: '64512' }],
+  }).connection('c');
+  expect(connection).toMatchObject({
+    sides: { a: { type: 'COLO', uuid: 'p' }, z: { type: 'COLO', name: 'theirs' } },
+    project: { projectId: '42' },
+    additionalInfo: [{ key: 'note' }, { key: 'ASN', value: '64512' }],
+  });
+});
+
+test.each([7, '7'])('a billing account may be %j', async (accountNumber) => {
+  const port = await answering({ uuid: 'p', account: { accountNumber } }).port('p');
+  expect(port.billingAccount).toBe('7');
+});
+
+test('a list with no `data` is empty only if its total says so', async () => {
+  expect(await answering({ pagination: { total: 0 } }).reservations('p')).toEqual([]);
+  for (const body of [{}, { pagination: { total: 3 } }])
+    await expect(answering(body).reservations('p')).rejects.toThrow('It has no data');
+});
