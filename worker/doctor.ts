@@ -2,6 +2,7 @@
 import type { Client } from '@temporalio/client';
 import { Accounts } from '../activities/accounts.ts';
 import { inventory } from '../activities/inventory.ts';
+import { connectSystems } from '../activities/itsm/systems.ts';
 import { Visit } from '../activities/visit.ts';
 import type { Config } from '../model/config.ts';
 import { STATE_ATTRIBUTE } from '../model/temporal.ts';
@@ -111,4 +112,15 @@ export async function examineAccounts(config: Config): Promise<Diagnosis[]> {
   } finally {
     await accounts.close();
   }
+}
+
+export function examineItsms(config: Config): Promise<Diagnosis[]> {
+  return Promise.all(
+    connectSystems(config.itsm).map(({ itsm }) =>
+      diagnose(itsm.name, async () => {
+        await itsm.check(new Visit(new AbortController().signal)).finally(() => itsm.close());
+        return { result: 'ok', text: 'It accepts the credentials.' };
+      }),
+    ),
+  );
 }

@@ -12,13 +12,12 @@ import type { Dispatch } from '../../workflows/engine/outward.ts';
 import type { Visit } from '../visit.ts';
 import { commandChange, standingOf, startChange } from './changes.ts';
 import type { Itsm } from './itsm.ts';
-import { Jira } from './jira.ts';
 import { textOf } from './notes.ts';
 import { Persistence } from './persist.ts';
 import { linkOf, withLink } from './planning.ts';
 import { poll, type Listing } from './poll.ts';
 import { Notifier } from './receivers.ts';
-import { ServiceNow } from './servicenow/index.ts';
+import { connectSystems } from './systems.ts';
 import { moveTicket, orRefused, postNote, readTicket, type Refused } from './tickets.ts';
 
 export type OutsideSettings = Pick<Config, 'itsm' | 'notifications'>;
@@ -43,14 +42,11 @@ export class Outside {
   private readonly systems: { id: string; itsm: Itsm; persistence: Persistence }[];
   private readonly notifiers: Notifier[];
 
-  constructor({ itsm: { servicenow, jira } = {}, notifications = [] }: OutsideSettings) {
-    const all = {
-      servicenow: servicenow && new ServiceNow(servicenow),
-      jira: jira && new Jira(jira),
-    };
-    this.systems = Object.entries(all).flatMap(([id, itsm]) =>
-      itsm ? { id, itsm, persistence: new Persistence(itsm.settings.timing) } : [],
-    );
+  constructor({ itsm, notifications = [] }: OutsideSettings) {
+    this.systems = connectSystems(itsm).map((system) => ({
+      ...system,
+      persistence: new Persistence(system.itsm.settings.timing),
+    }));
     this.notifiers = notifications.map((receiver) => new Notifier(receiver));
   }
 

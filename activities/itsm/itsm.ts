@@ -30,6 +30,8 @@ export interface Itsm {
   claims(key: string): boolean;
   /** Whether its workflow has this stage at all. */
   has(stage: Target): boolean;
+  /** Fails unless the credentials are good for reading tickets. */
+  check(visit: Visit): Promise<void>;
   read(key: string, visit: Visit): Promise<TicketRecord | undefined>;
   approvals(ticket: TicketRecord, visit: Visit): Promise<Approval[]>;
   /** A time no earlier than that of the note that holds this text, if there is one. */

@@ -92,6 +92,11 @@ export class Jira implements Itsm {
     return this.settings.statuses[stage].length > 0;
   }
 
+  /** Jira takes a wrong token for none, and then hides every issue. This fails instead. */
+  async check(visit: Visit): Promise<void> {
+    await this.rest.send({ path: '/rest/api/3/myself' }, visit);
+  }
+
   async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
     const { field = '', startField = '', endField = '', statuses } = this.settings;
     const wanted = ['summary', 'status', 'reporter', 'description', field, startField, endField];
@@ -100,8 +105,7 @@ export class Jira implements Itsm {
       query: { fields: wanted.filter(Boolean).join(',') },
     };
     const issue = await unlessMissing(this.rest.json(issueSchema, request, visit));
-    // Jira takes a wrong token for none, and then hides the issue. This fails if that is why.
-    if (!issue) await this.rest.send({ path: '/rest/api/3/myself' }, visit);
+    if (!issue) await this.check(visit);
     // An issue that was moved to another project answers to its old key too.
     if (issue?.key !== key) return undefined;
 

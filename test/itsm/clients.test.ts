@@ -1,13 +1,13 @@
 /** The two ITSMs' clients against the simulator, over HTTP and with no Temporal. */
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import type { Itsm } from '../../activities/itsm/itsm.ts';
-import { Jira } from '../../activities/itsm/jira.ts';
-import { ServiceNow } from '../../activities/itsm/servicenow/index.ts';
+import { connectSystems } from '../../activities/itsm/systems.ts';
 import { moveTicket, postNote, readTicket } from '../../activities/itsm/tickets.ts';
 import { Visit } from '../../activities/visit.ts';
 import { configSchema } from '../../model/config.ts';
 import { readDocument } from '../../model/document/index.ts';
 import { startSimulator, type Simulator } from '../../simulator/index.ts';
+import { examineItsms } from '../../worker/doctor.ts';
 import { Lifetime } from '../../worker/lifetime.ts';
 
 const visit = new Visit(new AbortController().signal, Infinity);
@@ -27,11 +27,14 @@ beforeEach(async () => {
 });
 afterEach(() => lifetime.close());
 
-function connect(name: 'servicenow' | 'jira', overrides: object = {}): Itsm {
-  const { itsm } = configSchema.parse({
+function configOf(name: 'servicenow' | 'jira', overrides: object = {}) {
+  return configSchema.parse({
     itsm: { [name]: { ...simulator.config().itsm[name], ...overrides } },
   });
-  return lifetime.add(itsm!.jira ? new Jira(itsm!.jira) : new ServiceNow(itsm!.servicenow!));
+}
+
+function connect(name: 'servicenow' | 'jira', overrides: object = {}): Itsm {
+  return lifetime.add(connectSystems(configOf(name, overrides).itsm)[0]!.itsm);
 }
 
 function scheduled(name: 'servicenow' | 'jira'): string {
@@ -66,6 +69,15 @@ describe.each(['servicenow', 'jira'] as const)('%s', (name) => {
     const { length } = simulator.requests;
     await expect(readTicket(wrong, key, visit)).rejects.toThrow('check the credentials');
     expect(simulator.requests).toHaveLength(length);
+  });
+
+  it('has its credentials checked by the doctor, who writes nothing', async () => {
+    expect(await examineItsms(configOf(name))).toMatchObject([{ result: 'ok' }]);
+    const wrong = configOf(name, { [name === 'jira' ? 'token' : 'password']: 'not-the-secret' });
+    expect(await examineItsms(wrong)).toMatchObject([
+      { result: 'problem', text: expect.stringContaining('check the credentials under `itsm`') },
+    ]);
+    expect(writes()).toEqual([]);
   });
 
   it('posts a long note in parts, and each of them once', async () => {
@@ -139,6 +151,13 @@ describe('ServiceNow', () => {
       ]);
     },
   );
+
+  it('has the doctor name a field that it does not show', async () => {
+    scheduled('servicenow');
+    expect(await examineItsms(configOf('servicenow', { field: 'u_misspelt' }))).toMatchObject([
+      { check: 'ServiceNow', result: 'problem', text: expect.stringContaining('u_misspelt') },
+    ]);
+  });
 
   it('passes over an approver whom it may not read', async () => {
     const key = scheduled('servicenow');

@@ -10,6 +10,7 @@ import type { Rest } from '../rest.ts';
 import { connect, NAME } from './client.ts';
 
 const CHANGES = '/api/now/table/change_request';
+const APPROVALS = '/api/now/table/sysapproval_approver';
 const PAGE = 500;
 
 const STOCK_STATES: Partial<Record<string, string>> = {
@@ -44,6 +45,7 @@ const changeSchema = z.looseObject({
   start_date: date,
   end_date: date,
 });
+type Change = z.infer<typeof changeSchema>;
 const approvalSchema = z.object({
   sys_id: z.string(),
   sysapproval: z.string(),
@@ -72,19 +74,18 @@ export class ServiceNow implements Itsm {
     return this.settings.states[stage].length > 0;
   }
 
+  /** Any row shows whether the user may read the fields that netsaga needs. */
+  async check(visit: Visit): Promise<void> {
+    const one = { sysparm_limit: '1' };
+    await this.changes(one, visit);
+    if (this.settings.trustApprovals) await this.select(APPROVALS, approvalSchema, one, visit);
+  }
+
   async read(key: string, visit: Visit): Promise<TicketRecord | undefined> {
     const { field } = this.settings;
-    const schema = changeSchema.extend(field ? { [field]: z.string() } : {});
-    const rows = await this.select(
-      CHANGES,
-      schema,
-      { sysparm_query: `number=${key}`, sysparm_limit: '2' },
-      visit,
-    );
+    const rows = await this.changes({ sysparm_query: `number=${key}`, sysparm_limit: '2' }, visit);
     // ServiceNow drops any part of a query that it cannot use, and answers the rest.
-    const [row, twin] = (rows as z.infer<typeof changeSchema>[]).filter(
-      ({ number }) => number === key,
-    );
+    const [row, twin] = rows.filter(({ number }) => number === key);
     if (twin) throw new VendorError('passing', `${NAME} has two changes with the number ${key}.`);
     return (
       row && {
@@ -106,12 +107,7 @@ export class ServiceNow implements Itsm {
       sysparm_query: `sysapproval=${id}^state=approved`,
       sysparm_limit: String(PAGE),
     };
-    const rows = await this.select(
-      '/api/now/table/sysapproval_approver',
-      approvalSchema,
-      query,
-      visit,
-    );
+    const rows = await this.select(APPROVALS, approvalSchema, query, visit);
     return rows
       .filter(
         (row) => row.sysapproval === id && row.state === 'approved' && row['approver.user_name'],
@@ -170,7 +166,7 @@ export class ServiceNow implements Itsm {
     return this.rest.http.close();
   }
 
-  private positionOf({ state, approval, on_hold }: z.infer<typeof changeSchema>): {
+  private positionOf({ state, approval, on_hold }: Change): {
     stage: Stage;
     status: string;
   } {
@@ -183,6 +179,12 @@ export class ServiceNow implements Itsm {
     if (on_hold === 'true') return { stage: 'held', status: 'On hold' };
     const awaitsApproval = approval === 'requested' && stage === 'scheduled';
     return awaitsApproval ? { stage: 'assess', status: 'awaiting approval' } : { stage, status };
+  }
+
+  private changes(options: Record<string, string>, visit: Visit): Promise<Change[]> {
+    const { field } = this.settings;
+    const schema = changeSchema.extend(field ? { [field]: z.string() } : {});
+    return this.select(CHANGES, schema, options, visit) as Promise<Change[]>;
   }
 
   private async journalOf(ticket: TicketRecord, visit: Visit): Promise<string> {
