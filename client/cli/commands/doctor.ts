@@ -1,7 +1,12 @@
 import type { Config } from '../../../model/config.ts';
 import { DEFAULT_TASK_QUEUE } from '../../../model/temporal.ts';
 import { externalTarget, type TemporalTarget } from '../../../worker/connection.ts';
-import { examineAccounts, examineTemporal, type Diagnosis } from '../../../worker/doctor.ts';
+import {
+  examineAccounts,
+  examineItsms,
+  examineTemporal,
+  type Diagnosis,
+} from '../../../worker/doctor.ts';
 import { EMBEDDED_NAMESPACE } from '../../../worker/embedded/server.ts';
 import { configFile, loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
@@ -20,11 +25,12 @@ export async function doctor(options: OutputOptions): Promise<number> {
   const config = await loadConfig();
   const embedded = (await readLocalServer())?.temporalAddress;
   const text = `${configFile()} is valid, with ${count(Object.keys(config.accounts).length, 'account')}.`;
-  const [temporal, accounts] = await Promise.all([
+  const found = await Promise.all([
     examineTemporal(() => targetOf(config, embedded), config.workers),
     examineAccounts(config),
+    examineItsms(config),
   ]);
-  const checks: Diagnosis[] = [{ check: 'Config', result: 'ok', text }, ...temporal, ...accounts];
+  const checks: Diagnosis[] = [{ check: 'Config', result: 'ok', text }, ...found.flat()];
   const ok = checks.every(({ result }) => result !== 'problem');
   report(options, { ok, checks }, () =>
     checks.map((each) => [MARKS[each.result], bold(`${each.check}: `), each.text]),
