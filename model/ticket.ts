@@ -80,6 +80,8 @@ export interface Question {
   ticket: string;
   serial: number;
   phase: Phase;
+  /** It is going on with the phase after a pause, and asks only whether the ticket is on hold. */
+  isUnderWay?: boolean;
 }
 
 export interface Answer {

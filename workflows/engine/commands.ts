@@ -49,6 +49,7 @@ export function obey(state: ChangeState, command: Command, now: number): void {
     case 'resume':
       note('Resumed the change.');
       state.pausedBy = undefined;
+      state.outward = { ...state.outward, isResumed: true };
       break;
     case 'rollback':
       note('Asked for a rollback.');

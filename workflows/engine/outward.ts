@@ -46,23 +46,26 @@ export function takeAnswer(state: ChangeState, { serial, objection }: Answer): v
 }
 
 /** A phase that has begun to write is never left half done for want of an ITSM. */
-function phaseAboutToBegin(state: ChangeState): Phase | undefined {
-  if (state.stage !== 'reviewing' || state.stopped) return undefined;
-  const phase = currentPhase(state);
+function toAsk(state: ChangeState): Pick<Question, 'phase' | 'isUnderWay'> | undefined {
+  const phase = state.stage === 'reviewing' && !state.stopped ? currentPhase(state) : undefined;
+  if (phase === undefined) return undefined;
   const written = stepsWhere(state, (run, step) => step.phase === phase && isWritten(run));
-  return (phase === 'cutover' ? isUnderWay(state) : written.length > 0) ? undefined : phase;
+  if (!(phase === 'cutover' ? isUnderWay(state) : written.length > 0)) return { phase };
+  return state.outward?.isResumed ? { phase, isUnderWay: true } : undefined;
 }
 
 /** Each second look asks afresh, so no answer is older than the look that it allows. */
 export function askTicket(state: ChangeState): void {
-  const { audience, check } = state.outward ?? {};
+  const { audience, check, isResumed } = state.outward ?? {};
   const ticket = audience?.ticket;
   if (ticket === undefined && !check) return;
-  const phase = phaseAboutToBegin(state);
-  if (ticket === undefined || phase === undefined) {
+  if (isResumed && state.stage === 'running' && !state.stopped)
+    state.outward = { ...state.outward, isResumed: undefined };
+  const asked = toAsk(state);
+  if (ticket === undefined || asked === undefined) {
     state.outward = { ...state.outward, check: undefined };
-  } else if (check?.question.phase !== phase || check.question.serial < state.stageRevision) {
-    const question = { change: state.id, ticket, phase, serial: state.revision };
+  } else if (check?.question.phase !== asked.phase || check.question.serial < state.stageRevision) {
+    const question = { change: state.id, ticket, ...asked, serial: state.revision };
     state.outward = { ...state.outward, check: { question } };
   }
 }

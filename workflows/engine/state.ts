@@ -125,6 +125,8 @@ export interface Outward {
   heading?: string;
   digest?: string;
   unsent?: Milestone[];
+  /** A pause has ended, and nothing has run since. */
+  isResumed?: boolean;
   /** The reading of the ticket that comes before a second look. */
   check?: { question: Question; isSent?: boolean; isClear?: boolean; objection?: string };
 }
