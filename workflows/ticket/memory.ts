@@ -42,6 +42,8 @@ export interface Memory {
   key: string;
   changes: Followed[];
   round?: Round;
+  /** At the last reading. */
+  isHeld?: boolean;
   /** The worst of the changes that have ended while others were still open. */
   code?: CloseCode;
   /** The remarks that held at the last reading. Each is posted when it first does. */

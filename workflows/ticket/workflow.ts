@@ -18,7 +18,7 @@ import type { ChangeRequest } from '../../model/request.ts';
 import { isFinal } from '../../model/states.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
 import { NUDGE_SIGNAL, rankOf, TICKET_ANSWERED_SIGNAL } from '../../model/ticket.ts';
-import type { Move, Note, Nudge, Standing, Ticket } from '../../model/ticket.ts';
+import type { Answer, Move, Note, Nudge, Standing, Ticket } from '../../model/ticket.ts';
 import { outside } from '../outside.ts';
 import { blankMemory, follow, forget, type Followed, type Memory } from './memory.ts';
 import { finish, takeMilestone } from './milestones.ts';
@@ -37,7 +37,15 @@ const changes = proxyActivities<Activities>({
 export async function ticket(input: string | Memory): Promise<void> {
   const clerk = new Clerk(typeof input === 'string' ? blankMemory(input) : input);
   clerk.listen();
-  await Promise.race([clerk.read(), clerk.write()]);
+  await Promise.race([clerk.read(), clerk.write(), clerk.letResume()]);
+}
+
+async function tell(change: string, answer: Answer): Promise<void> {
+  await getExternalWorkflowHandle(workflowIdOf(change))
+    .signal(TICKET_ANSWERED_SIGNAL, answer)
+    .catch(() => {
+      log.info('A change ended before its ticket could answer', { change });
+    });
 }
 
 class Clerk {
@@ -89,11 +97,30 @@ class Clerk {
     }
   }
 
+  /** Answers from the last reading, so that an outage at the ITSM leaves no phase half done. */
+  async letResume(): Promise<never> {
+    const { memory } = this;
+    const next = (): Followed | undefined =>
+      memory.isHeld ? undefined : memory.changes.find(({ question }) => question?.isUnderWay);
+    for (;;) {
+      await condition(() => next() !== undefined);
+      const followed = next();
+      const question = followed?.question;
+      if (!question) continue;
+      await tell(followed.id, { serial: question.serial });
+      // Not before, or continuing as new could lose the answer.
+      if (followed.question === question) followed.question = undefined;
+    }
+  }
+
   private async look(): Promise<Ticket | null> {
     const { memory, moves } = this;
     // Only a question that came before the reading may be answered from it.
     const asked = memory.changes.map((followed) => ({ followed, question: followed.question }));
     const seen = await outside.readTicket(memory.key);
+    // A hold counts at once. Its end counts once the changes have had any new dates or cancellation.
+    const isHeld = seen?.stage === 'held';
+    memory.isHeld ||= isHeld;
 
     const remarks: Remark[] = [];
     let isOpen = false;
@@ -101,13 +128,14 @@ class Clerk {
       let standing = await this.standingOf(followed);
       isOpen ||= standing !== undefined;
       if (standing && seen) standing = await this.command(seen, followed, standing, remarks);
-      if (!standing || !question || question !== followed.question) continue;
+      if (!standing || !question || question.isUnderWay || question !== followed.question) continue;
       await this.answer(
         followed,
         question.serial,
         objectionTo(question.phase, seen, followed, standing),
       );
     }
+    memory.isHeld = isHeld;
     if (!seen) return seen;
 
     if (moves === this.moves) {
@@ -194,11 +222,7 @@ class Clerk {
     if (objection === undefined) followed.question = undefined;
     else if (objection === followed.objection) return;
     followed.objection = objection;
-    await getExternalWorkflowHandle(workflowIdOf(followed.id))
-      .signal(TICKET_ANSWERED_SIGNAL, { serial, objection })
-      .catch(() => {
-        log.info('A change ended before its ticket could answer', { change: followed.id });
-      });
+    await tell(followed.id, { serial, objection });
   }
 
   /** The id is settled before the start, so starting twice is starting once. */
