@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { DEMO_KEY, type Sessions } from './auth.ts';
-import { answerApproval, land, setLight } from './lifecycle.ts';
+import { land, setLight } from './lifecycle.ts';
 import type { Effect, Harm, Network, OrderApproval } from './network.ts';
 import { placeEnd, UNTAGGED } from './placement.ts';
 import { addIx, addVxc } from './populate.ts';
@@ -122,11 +122,6 @@ export class MegaportControls {
     const wanted = { ...current, host: this.#host(to), vlan: current.vlan ?? UNTAGGED };
     const moved = placeEnd(this.#network, wanted, { side, service });
     land(this.#network, service, { ...eventualSettings(service), [side]: moved });
-  }
-
-  /** Answers, as the other company, the order or speed change that a VXC is waiting on. */
-  answerVxc(vxc: string, approved: boolean): void {
-    answerApproval(this.#network, this.#service(vxc), approved);
   }
 
   /** The next order is accepted, and turns `FAILED` one settle later. */

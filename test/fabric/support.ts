@@ -13,6 +13,7 @@ import { Lifetime } from '../../worker/lifetime.ts';
 
 export type ConnectionInput = NonNullable<FabricWorldInput['connections']>[number];
 export type PortInput = Partial<NonNullable<FabricWorldInput['ports']>[number]>;
+export type World = ReturnType<typeof worldOf>;
 
 export const AWS_KEY = '210987654321';
 
@@ -30,6 +31,16 @@ export const aws: ConnectionInput = {
   name: 'aws',
   a: { port: 'old', vlan: 130 },
   z: { cloud: 'AWS', key: AWS_KEY },
+};
+export const TOKEN = 'd0000000-0000-4000-8000-00000000000a';
+export const byToken: ConnectionInput = {
+  ...backbone,
+  z: { port: 'theirs', vlan: 310, token: TOKEN },
+};
+export const google: ConnectionInput = {
+  ...aws,
+  name: 'gcp',
+  z: { cloud: 'Google', key: 'pairing/us-east4/1' },
 };
 /** Another customer ordered it to our port. */
 export const incoming: ConnectionInput = {
@@ -125,3 +136,6 @@ export async function benchOf(
     },
   };
 }
+
+export const planOf = async (world: World, ...operations: object[]) =>
+  (await benchOf(world)).plan(...operations);

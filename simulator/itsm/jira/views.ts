@@ -3,7 +3,7 @@ import { movesFrom, RESOLUTIONS, RESOLVING, STATUSES, type Issue } from './site.
 const SITE_OFFSET_MS = 10 * 3_600_000;
 
 /** In the site's zone, with no colon in the offset. */
-export function jiraTime(time: number): string {
+function jiraTime(time: number): string {
   return new Date(time + SITE_OFFSET_MS).toISOString().replace('Z', '+1000');
 }
 

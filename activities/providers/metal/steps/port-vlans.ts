@@ -23,7 +23,7 @@ export function portVlan(api: MetalApi): StepKind {
   });
 }
 
-export const nativeSchemas = { subject: portSubject, value: portVlanSchema.nullable() };
+const nativeSchemas = { subject: portSubject, value: portVlanSchema.nullable() };
 
 export function portNative(api: MetalApi): StepKind {
   return portFact(api, {
