@@ -59,7 +59,7 @@ export const benchCase: Case = {
       if (!account) throw new Error('The simulator has no Megaport account.');
       return prepareReplacePort(account, 'edge', 10_000);
     },
-    maxRatio: 1.25,
+    maxRatio: 1.15,
   },
   maxRequests: 3 * VXCS + 60,
 };

@@ -10,7 +10,7 @@ import { installRuntime } from '../../worker/runtime.ts';
 import { alone, judge, secondsOf } from '../figure.ts';
 import { startSite, unattended } from '../site.ts';
 
-const CHANGES = Number(process.env.N ?? 200);
+const CHANGES = 200;
 
 /**
  * An account for each change: in one account, listing 600 ports would cost more than all else.

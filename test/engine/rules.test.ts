@@ -13,6 +13,16 @@ describe('order', () => {
     expect(writes(toy)).toEqual(['a', 'undo a']);
   });
 
+  it('takes the look before a phase as the first look at the writes that begin it', () => {
+    const toy = new Toy([move('a'), { id: 'b' }]);
+    toy.facts.set('b', 'after');
+    const tasks: string[] = [];
+    toy.approve().beforeTask = ({ type }) => tasks.push(type);
+    toy.run(() => toy.sent.length > 0);
+    expect(tasks).toEqual(['lock', 'review', 'write']);
+    expect(toy.state.runs['1/b']?.status).toBe('skipped');
+  });
+
   it('fails nothing for what was down before', () => {
     const toy = new Toy([move('a')]);
     toy.problems.set('a before', ['It is down.']).set('a after', ['It is down.']);

@@ -23,6 +23,7 @@ import {
   holdsLocks,
   isInFlight,
   runOf,
+  stepsOf,
   stepsWhere,
   timingOf,
   type ChangeState,
@@ -83,6 +84,7 @@ export function next(previous: ChangeState, event: Event, { now, draining }: Mom
   takeIn(state, event, now);
   obeyTimer(state, now);
   advance(state, now);
+  if (event.type === 'reviewed') takeFirstLooks(state, event, now);
   timeHalt(state, now);
   const mayWrite = state.stage === 'running' || state.stage === 'rolling-back';
   if (mayWrite && !state.stopped && !state.hasYielded && !draining) {
@@ -95,7 +97,6 @@ export function next(previous: ChangeState, event: Event, { now, draining }: Mom
 }
 
 function takeIn(state: ChangeState, event: Event, now: number): void {
-  const contextOf = (step: Step): Context => ({ step, timing: timingOf(state, step.account), now });
   switch (event.type) {
     case 'command':
       if (!refusal(state, event.command, now)) obey(state, event.command, now);
@@ -107,22 +108,17 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
       takeReview(state, event, now);
       break;
     case 'read':
-      for (const step of stepsWhere(state, (_run, { id }) => id in event.readings)) {
-        const reading = event.readings[step.id];
-        if (!reading) continue;
-        const seen = { ...reading, at: event.at };
-        setRun(state, step.id, afterReading(runOf(state, step.id), seen, contextOf(step)));
-        if (reading.locks && !state.outcome) addLocks(state, reading.locks);
-      }
+      takeReadings(state, stepsOf(state), event, now);
       break;
     case 'written':
       for (const step of stepsWhere(state, (run) => run.status === 'sending')) {
         const run = runOf(state, step.id);
         if (run.attempt?.id !== event.attempt) continue;
         const outcome = event.outcomes[step.id];
+        const context = contextOf(state, step, now);
         const after = outcome
-          ? afterOutcome(run, run.attempt, outcome, contextOf(step))
-          : afterSilence(run, run.attempt, contextOf(step));
+          ? afterOutcome(run, run.attempt, outcome, context)
+          : afterSilence(run, run.attempt, context);
         setRun(state, step.id, after);
         if (outcome?.result === 'denied') leaveAlone(state, step.account, outcome.reason);
       }
@@ -148,6 +144,28 @@ function takeIn(state: ChangeState, event: Event, now: number): void {
     case 'tick':
       break;
   }
+}
+
+function contextOf(state: ChangeState, step: Step, now: number): Context {
+  return { step, timing: timingOf(state, step.account), now };
+}
+
+function takeReadings(state: ChangeState, steps: Step[], news: News, now: number): void {
+  for (const step of steps) {
+    const reading = news.readings[step.id];
+    if (!reading) continue;
+    const seen = { ...reading, at: news.at };
+    setRun(state, step.id, afterReading(runOf(state, step.id), seen, contextOf(state, step, now)));
+    if (reading.locks && !state.outcome) addLocks(state, reading.locks);
+  }
+}
+
+/** A second look has also read the steps that it sets going. */
+function takeFirstLooks(state: ChangeState, { readings }: Reviewed, now: number): void {
+  if (state.stage !== 'running' || state.stopped) return;
+  const started = stepsWhere(state, (run) => run.status === 'looking' && run.since === now);
+  takeReadings(state, started, { readings, at: now }, now);
+  advance(state, now);
 }
 
 function takeLockAnswer(

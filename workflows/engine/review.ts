@@ -70,6 +70,19 @@ export function stepsToBaseline(state: ChangeState): Step[] {
   );
 }
 
+/** The writes whose turn comes as soon as the look is over, so that it can be their first too. */
+export function stepsUpNext(state: ChangeState): Step[] {
+  const phase = currentPhase(state);
+  return stepsWhere(
+    state,
+    (run, step) =>
+      run.status === 'pending' &&
+      step.phase === phase &&
+      (step.action === 'write' || step.action === 'purchase') &&
+      step.needs.every((need) => isFinished(runOf(state, need.step))),
+  );
+}
+
 export function takeReview(state: ChangeState, { plan, readings }: Reviewed, now: number): void {
   state.plan &&= { ...state.plan, rules: plan.rules };
   if (reopenLapsed(state, readings, now)) return;

@@ -15,7 +15,7 @@ import {
 } from '../../model/work.ts';
 import { groupBy, type Group } from './groups.ts';
 import { dispatchOf, type Dispatch } from './outward.ts';
-import { isPinned, stepsToBaseline, stepsToCheck } from './review.ts';
+import { isPinned, stepsToBaseline, stepsToCheck, stepsUpNext } from './review.ts';
 import {
   awaitsTicket,
   hasWritten,
@@ -163,13 +163,12 @@ function reviewTask(state: ChangeState): Task {
   const isBehind = (need: Need): boolean => !need.canary && isPinned(runOf(state, need.step));
   const remaining = stepsWhere(state, (run) => !isPinned(run));
   const needs = Object.fromEntries(remaining.map((step) => [step.id, step.needs.filter(isBehind)]));
+  const read = new Set([...stepsToCheck(state), ...stepsToBaseline(state), ...stepsUpNext(state)]);
   const review = {
     request: state.request,
     pinned: { pins: state.plan?.pins ?? [], hookPins: state.plan?.hookPins, steps, outputs, needs },
     freshLogin: state.stage === 'checking' || undefined,
-    checks: groupBy([...stepsToCheck(state), ...stepsToBaseline(state)], batchOf).map((group) =>
-      batchCall(state, group, callOf),
-    ),
+    checks: groupBy([...read], batchOf).map((group) => batchCall(state, group, callOf)),
   };
   return { type: 'review', review };
 }
