@@ -24,8 +24,9 @@ export function observe(accounts: Accounts, watch: Watch): Promise<News | Unread
       return seen && (at >= newsFrom || fingerprint(seen) !== known);
     });
     if (hasNews) return { at, readings };
-    // From the start of one read to the start of the next, so that a slow vendor is not seen later.
-    throw new TryAgain(at + nextPollIn(watch, timing, at) - Date.now());
+    // Counted from when this read was due, or the vendor's and Temporal's delays would add up.
+    const dueAt = at - (Math.max(0, at - watch.notBefore) % poll);
+    throw new TryAgain(dueAt + nextPollIn(watch, timing, dueAt) - Date.now());
   });
 }
 

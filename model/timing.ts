@@ -9,8 +9,8 @@ export const timingSchema = z.object({
   statusLag: z.number().describe("How old the vendor's link state may be"),
   recovery: z.number().describe('How long a service may take to come back up'),
   patience: z.number().describe('How long to retry passing errors before asking a person'),
-  poll: z.number().describe('The shortest time between two reads of one thing'),
-  longestPoll: z.number().optional().describe('The longest, which a long wait backs off to'),
+  poll: z.number().describe('How often a thing is read while a wait is young'),
+  longestPoll: z.number().optional().describe('The interval that a long wait backs off to'),
 });
 export type Timing = z.infer<typeof timingSchema>;
 
