@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { cancel, gate, HOUR_MS, move, order, window, writes } from './steps.ts';
+import { HOUR_MS } from '../support/time.ts';
+import { cancel, gate, move, order, window, writes } from './steps.ts';
 import { Toy } from './toy.ts';
 
 function toyWith(rules: object, settings = {}) {

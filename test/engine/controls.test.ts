@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { cancel, failing, gate, HOUR_MS, manual, move, order, window, writes } from './steps.ts';
+import { HOUR_MS } from '../support/time.ts';
+import { cancel, failing, gate, manual, move, order, window, writes } from './steps.ts';
 import { Toy } from './toy.ts';
 
 describe('confirmWithin', () => {

@@ -23,7 +23,6 @@ export const window = (start: string, end: string) => ({
   start: `1970-01-01T${start}Z`,
   end: `1970-01-01T${end}Z`,
 });
-export const HOUR_MS = 3_600_000;
 export const reschedule = (start: string, end: string) => ({
   type: 'reschedule',
   window: window(start, end),

@@ -1,15 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import {
-  cancel,
-  failing,
-  gate,
-  HOUR_MS,
-  move,
-  order,
-  reschedule,
-  window,
-  writes,
-} from './steps.ts';
+import { HOUR_MS } from '../support/time.ts';
+import { cancel, failing, gate, move, order, reschedule, window, writes } from './steps.ts';
 import { Toy } from './toy.ts';
 
 const night = { window: window('02:00', '04:00') };

@@ -3,8 +3,7 @@ import { afterAll, expect, test } from '@jest/globals';
 import { scenariosByProvider } from './scenario.ts';
 import { failuresIn, printCounts, sweep, type Result } from './sweep.ts';
 import { nameOf, type Choice } from './trials.ts';
-
-const HOUR_MS = 3_600_000;
+import { HOUR_MS } from '../support/time.ts';
 
 const only = new RegExp(process.env.SWEEP_ONLY ?? '');
 const choose: Choice = (scenario, strikes) =>

@@ -2,8 +2,8 @@
 import { stringify } from 'yaml';
 import type { LoggedRequest, Simulator } from '../../simulator/index.ts';
 import { eventually, startStack, type ExtraConfig, type Stack } from '../support/index.ts';
+import { HOUR_MS } from '../support/time.ts';
 
-export const HOUR_MS = 3_600_000;
 const SITES = Array.from({ length: 24 }, (_unused, index) => index);
 
 const megaport = {

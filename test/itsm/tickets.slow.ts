@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { stringify } from 'yaml';
 import { eventually, type Stack } from '../support/index.ts';
-import { assessAndApprove, changesOf, headlines, HOUR_MS, inJira, inServiceNow } from './desk.ts';
+import { HOUR_MS } from '../support/time.ts';
+import { assessAndApprove, changesOf, headlines, inJira, inServiceNow } from './desk.ts';
 import { noted, quiet, reached, readPlan, startDesk, takeSite } from './desk.ts';
 
 let stack: Stack;

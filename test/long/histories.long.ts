@@ -1,20 +1,13 @@
 /** Takes changes through every state. NETSAGA_RECORD_HISTORY=NAME keeps their histories as a release's. */
 import { expect, it } from '@jest/globals';
-import type { Change } from '../../client/sdk/index.ts';
 import { lockWorkflowId } from '../../model/locks.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
 import { changeOf, isMove, unconfirmed, upgrade } from '../megaport/support.ts';
 import { eventually } from '../support/index.ts';
 import { scene } from '../support/scene.ts';
-import type { Goal } from '../support/until.ts';
+import { isWaiting, type Goal } from '../support/until.ts';
 import { errorsIn, writeRecording, type Recording } from '../workflows/recording.ts';
-
-const fromNow = (opensIn: number, closesIn: number) => ({
-  start: new Date(Date.now() + opensIn).toISOString(),
-  end: new Date(Date.now() + closesIn).toISOString(),
-});
-const HOUR_MS = 3_600_000;
-const isWaiting = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
+import { fromNow, HOUR_MS } from '../support/time.ts';
 
 it(
   'replays a history from every state',

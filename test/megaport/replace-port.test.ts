@@ -1,5 +1,4 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../client/sdk/index.ts';
 import { eventually } from '../support/index.ts';
 import { scene } from '../support/scene.ts';
 import {
@@ -12,8 +11,7 @@ import {
   upgrade,
   witness,
 } from './support.ts';
-
-const isWaiting = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
+import { isWaiting } from '../support/until.ts';
 
 describe('replacing a port', () => {
   it.concurrent(

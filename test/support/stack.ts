@@ -100,11 +100,12 @@ async function assemble(lifetime: Lifetime, options: StackOptions): Promise<Stac
   const configWith = (overrides?: AccountOverrides): Config =>
     configOf(simulator, typeof extra === 'function' ? extra(simulator) : extra, tokenOf, overrides);
   const newWorker = (overrides = account): Promise<RunningWorker> => {
-    const { accounts, policy, ...outside } = configWith(overrides);
+    const { accounts, policy, workers, ...outside } = configWith(overrides);
     return startWorker({
       target,
       accounts,
       policy,
+      workers,
       outside,
       logger,
       workflowCode: workflowCode(),

@@ -21,6 +21,11 @@ const WAITS_FOR_A_PERSON: State[] = [
 /** A change that was just told to go on may take a moment to leave the state that it waited in. */
 const STOPPED_AFTER_MS = 2000;
 
+/** A goal: some step waits at a gate. */
+export function isWaiting({ progress }: Change): boolean {
+  return progress.some(({ status }) => status === 'waiting');
+}
+
 /** Waits for the goal. Fails, with the change, if it ends or waits for a person somewhere else. */
 export async function until(
   netsaga: Netsaga,

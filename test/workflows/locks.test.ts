@@ -1,10 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../client/sdk/index.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
 import { changeOf, unconfirmed, upgrade, witness } from '../megaport/support.ts';
 import { scene } from '../support/scene.ts';
-
-const isWaiting = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
+import { isWaiting } from '../support/until.ts';
 
 describe('locks', () => {
   it.concurrent(

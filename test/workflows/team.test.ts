@@ -1,14 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../client/sdk/index.ts';
 import { changeOf, isMove, unconfirmed, upgrade, witness } from '../megaport/support.ts';
 import { eventually } from '../support/index.ts';
 import { scene } from '../support/scene.ts';
+import { fromNow, HOUR_MS } from '../support/time.ts';
+import { isWaiting } from '../support/until.ts';
 
-const HOUR_MS = 3_600_000;
-const fromNow = (opensIn: number, closesIn: number) => ({
-  start: new Date(Date.now() + opensIn).toISOString(),
-  end: new Date(Date.now() + closesIn).toISOString(),
-});
 const evacuate = { kind: 'megaport.evacuate', from: 'syd-edge-1', to: 'syd-core-1' };
 const moveVxc = {
   kind: 'megaport.move-vxc',
@@ -16,7 +12,6 @@ const moveVxc = {
   from: 'syd-edge-1',
   to: 'syd-core-1',
 };
-const atGate = ({ progress }: Change) => progress.some(({ status }) => status === 'waiting');
 
 describe('the approval policy', () => {
   const users = {
@@ -149,7 +144,7 @@ describe('the controls', () => {
     'hand the locks of a waiting change to an emergency one, after which it plans again',
     scene({}, async ({ simulator, netsaga, run, until }) => {
       simulator.megaport.setAutoCable(false);
-      const slow = await run(upgrade(), atGate);
+      const slow = await run(upgrade(), isWaiting);
       const urgent = await run(changeOf(moveVxc), 'waiting-for-locks');
       expect((await netsaga.locks()).claims).toMatchObject([
         { change: slow.id, behind: [] },
