@@ -48,8 +48,20 @@ export function unreachable({ address, security }: Endpoint, cause: unknown): Se
   );
 }
 
+type Destination = Omit<TemporalTarget, 'taskQueue'>;
+
+/** What the client's connection and the worker's have in common. */
+export function connectionOptions({
+  address,
+  namespace,
+  security,
+}: Destination): Security & { address: string; metadata: Record<string, string> } {
+  // Temporal Cloud routes a request that has an API key by this header.
+  return { address, ...security, metadata: { 'temporal-namespace': namespace } };
+}
+
 /** Close it with `client.connection.close()`. */
-export async function connect(target: Omit<TemporalTarget, 'taskQueue'>): Promise<Client> {
+export async function connect(target: Destination): Promise<Client> {
   const { namespace } = target;
   const connection = open(target);
   try {
@@ -62,7 +74,7 @@ export async function connect(target: Omit<TemporalTarget, 'taskQueue'>): Promis
 }
 
 /** The SDK throws from a timer if a retry falls due on a closed connection, so closing waits. */
-function open({ address, namespace, security }: Omit<TemporalTarget, 'taskQueue'>): Connection {
+function open(target: Destination): Connection {
   const retries = defaultGrpcRetryOptions({ maxAttempts: 6, maxIntervalMs: () => 1000 });
   let closing = false;
   let lastRetryAt = 0;
@@ -75,14 +87,11 @@ function open({ address, namespace, security }: Omit<TemporalTarget, 'taskQueue'
     },
   });
   const connection = Connection.lazy({
-    address,
-    ...security,
-    // Temporal Cloud routes a request that has an API key by this header.
-    metadata: { 'temporal-namespace': namespace },
+    ...connectionOptions(target),
     connectTimeout: '5s',
     interceptors: [retrying],
     // gRPC would otherwise take up to two minutes to notice that Temporal is back.
-    channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000, ...directIfLoopback(address) },
+    channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000, ...directIfLoopback(target.address) },
   });
   const close = connection.close.bind(connection);
   connection.close = async () => {

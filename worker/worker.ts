@@ -7,7 +7,7 @@ import type { OutsideSettings } from '../activities/itsm/index.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Account } from '../model/providers/index.ts';
 import { dataConverter } from './codec.ts';
-import { unreachable, type TemporalTarget } from './connection.ts';
+import { connectionOptions, unreachable, type TemporalTarget } from './connection.ts';
 import { messageOf, ServerError } from './errors.ts';
 import type { Logger } from './log.ts';
 import { startPolls } from './polls.ts';
@@ -41,13 +41,11 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
   const code = settings.workflowCode ?? (await builtWorkflows());
   installRuntime(logger);
 
-  const connection = await NativeConnection.connect({
-    address: target.address,
-    ...target.security,
-    metadata: { 'temporal-namespace': target.namespace },
-  }).catch((error: unknown) => {
-    throw unreachable(target, error);
-  });
+  const connection = await NativeConnection.connect(connectionOptions(target)).catch(
+    (error: unknown) => {
+      throw unreachable(target, error);
+    },
+  );
   const vendors = createActivities(shareOf(settings), settings.policy, settings.outside);
   const release = async (): Promise<void> => {
     await vendors.close();

@@ -88,15 +88,15 @@ class Driver {
       const isSending = [...tasks.keys()].some(
         (key) => key.startsWith('write') || key === 'lock' || key === 'dispatch',
       );
-      const isHandingOver = isHistoryFull() && !isSending;
-      if (isHandingOver && allHandlersFinished()) await continueAsNew<typeof change>(this.state);
-      // A handler ends a moment after its news, and nothing else may come to wake a full run.
-      if (isHandingOver) {
+      if (!isHistoryFull() || isSending) {
+        this.reconcile(tasks);
+        await condition(() => this.hasNews);
+      } else if (allHandlersFinished()) {
+        await continueAsNew<typeof change>(this.state);
+      } else {
+        // A handler ends a moment after its news, and nothing else may come to wake a full run.
         await condition(allHandlersFinished);
-        continue;
       }
-      this.reconcile(tasks);
-      await condition(() => this.hasNews);
     }
   }
 
