@@ -48,6 +48,9 @@ const address = scalar('a resource address such as module.edge.megaport_port.mai
 export const managedSchema = z.strictObject({
   address,
   id: text(1000).describe("The vendor's name for what the resource stands for"),
+  movedFrom: address
+    .optional()
+    .describe('Where the state has it, until a `moved` block is applied'),
 });
 export type Managed = z.infer<typeof managedSchema>;
 

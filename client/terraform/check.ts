@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { canonical } from '../../model/json.ts';
 import { MAX_DOCUMENT_BYTES, MAX_STEPS } from '../../model/limits.ts';
 import { operationSchema } from '../../model/providers/index.ts';
-import { managedSchema } from '../../model/terraform.ts';
+import { managedSchema, segmentsOf, withoutKeys } from '../../model/terraform.ts';
 import { EXIT, UserError } from '../cli/errors.ts';
 import { NoRemedy, type Finding, type Involved, type Remedy } from './finding.ts';
 import type { TerraformPlan } from './plan/plan.ts';
@@ -38,7 +38,7 @@ export function checkPlan(
   const findings = VENDORS.flatMap((vendor) => vendor.hazards(plan)).map((finding): Verdict => {
     const { subjects, others = [], remedy: attempt, ...words } = finding;
     const accepting = allows.filter((allow) =>
-      subjects.some(({ address }) => address === allow || isInstanceOf(address, allow)),
+      subjects.some(({ address }) => covers(allow, address)),
     );
     for (const allow of accepting) used.add(allow);
     const allowed = accepting.length > 0;
@@ -69,8 +69,11 @@ export function checkPlan(
   };
 }
 
-function isInstanceOf(address: string, block: string): boolean {
-  return address.startsWith(`${block}[`) && block.split('.').at(-2) !== 'module';
+/** A key that is left out, of a module or of the resource, stands for every instance. */
+function covers(allow: string, address: string): boolean {
+  if (withoutKeys(allow) !== withoutKeys(address)) return false;
+  const segments = segmentsOf(address);
+  return segmentsOf(allow).every(({ key }, index) => key === '' || key === segments[index]?.key);
 }
 
 /** Whatever is emitted passes `netsaga validate`. */

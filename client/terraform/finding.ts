@@ -58,6 +58,9 @@ export function newValue(resource: Resource, ...path: Path): string | number | u
 }
 
 /** An entry for the change's `terraform` list, unless the id is not to be had. */
-export function managedAs(address: string, id: string | number | undefined): Managed[] {
-  return id === undefined ? [] : [{ address, id: String(id) }];
+export function managedAs(resource: Resource, id: string | number | undefined): Managed[] {
+  const { address, movedFrom, isDeposed } = resource;
+  // A deposed object's address is its replacement's, which a handback must not remove.
+  if (id === undefined || isDeposed) return [];
+  return [{ address, id: String(id), ...(movedFrom && { movedFrom }) }];
 }

@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import {
   check,
   create,
+  createFirst,
   destroy,
   keep,
   literal,
@@ -81,6 +82,12 @@ describe.each([
       expect(check(specs).rules).toEqual(['hazard aci-relation-flaps']);
     });
 
+    it('flags a relation that create_before_destroy replaces by itself', () => {
+      const { rules, first, file } = check([createFirst(CHILD, relation)]);
+      expect([rules, file]).toEqual([['hazard aci-relation-created-first'], undefined]);
+      expect(first.addresses).toEqual([CHILD]);
+    });
+
     it('only warns of two owners that agree', () => {
       const { rules, hazards } = check([keep(PARENT, holding(PHYS), given(PHYS)), child]);
       expect([rules, hazards]).toEqual([SHARED, 0]);
@@ -94,6 +101,7 @@ describe.each([
       ['the one owner adds it', [keep(PARENT, holding()), create(CHILD, relation)]],
       ['the one owner removes it', [keep(PARENT, holding(PHYS)), destroy(CHILD, relation)]],
       ['the one owner is replaced', [keep(PARENT, holding(PHYS)), replace(CHILD, relation)]],
+      ['another domain is attached first', [createFirst(CHILD, relation, { [domainKey!]: OTHER })]],
       ['both remove it', [shrinking, destroy(CHILD, relation)]],
       [
         'they are of different parents',

@@ -1,6 +1,19 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
+import { handbackOf } from '../../client/terraform/handback/index.ts';
+import { aChange, aPlan, aStep } from '../cli/scripted.ts';
 import { CONNECTION, connection, onPort, toCloud } from './fabric.ts';
-import { check, createFirst, destroy, literal, ref, replace, UNKNOWN, update } from './plans.ts';
+import {
+  check,
+  createFirst,
+  destroy,
+  literal,
+  planOf,
+  read,
+  ref,
+  replace,
+  UNKNOWN,
+  update,
+} from './plans.ts';
 
 const REPLACED = ['hazard fabric-connection-replaced'];
 const aws = connection('c1', 'p1');
@@ -68,4 +81,34 @@ it.each([
   const expressions = point && { z_side: [{ access_point: [point] }] };
   const { first } = check([replace(CONNECTION, aws, { ...moved, z_side }, { expressions })]);
   expect(first.operations).toHaveLength(operations);
+});
+
+describe('the handback of a connection that a pending `moved` block renames', () => {
+  const OLD = 'equinix_fabric_connection.old';
+  const specs = [replace(CONNECTION, aws, moved, { extra: { previous_address: OLD } })];
+  const steps = [
+    aStep('order', {
+      kind: 'fabric.connection-order',
+      subject: { replaces: 'c1', name: 'aws-prod' },
+      after: { side: 'a', port: 'p2', bandwidth: 200, tags: { vlan: 200 }, far: {} },
+    }),
+    aStep('traffic', { kind: 'manual', fact: 'traffic/c1' }),
+  ];
+  const change = aChange({
+    state: 'completed',
+    plan: aPlan(steps),
+    progress: steps.map(({ id }) => ({ step: id, status: 'done', outputs: { uuid: 'c2' } })),
+  });
+
+  it.each([
+    ['the emitted change', () => handbackOf({ ...change, request: check(specs).request! })],
+    ['--plan', () => handbackOf(change, read(planOf(specs)))],
+  ])('forgets the old address and imports to the new, by %s', (_, handBack) => {
+    expect(handBack()).toMatchObject({
+      forget: [OLD],
+      imports: [{ address: CONNECTION, id: 'c2' }],
+      edits: [{ address: CONNECTION }],
+      notes: expect.arrayContaining([expect.stringContaining('`moved` block')]),
+    });
+  });
 });

@@ -275,6 +275,27 @@ describe('--allow', () => {
     expect(check(specs, {}, [PORT])).toMatchObject({ hazards: 0, allowed: 2, file: undefined });
   });
 
+  it.each([
+    [`module.site.${PORT}`, 4],
+    [`module.site["x"].${PORT}`, 2],
+    [`module.site.${PORT}["a"]`, 2],
+    [`module.site["x"].${PORT}["a"]`, 1],
+    [`module.site["a"].${PORT}`, 0],
+    ['module.site', 0],
+    [PORT, 0],
+  ])('takes %s for %d of the instances in the instances of a module', (allow, allowed) => {
+    const inModules = ['x', 'y'].flatMap((site) =>
+      ['a', 'b'].flatMap((key) => {
+        const [module, uid] = [`module.site["${site}"]`, site + key];
+        return [
+          upgrade(port(uid), {}, `${module}.${PORT}["${key}"]`),
+          follows(`${module}.megaport_vxc.aws["${key}"]`, vxc(`v${uid}`, end(uid), end('aws'))),
+        ];
+      }),
+    );
+    expect(check(inModules, {}, [allow])).toMatchObject({ allowed, hazards: 4 - allowed });
+  });
+
   it('does not let one VXC, or the start of a name, stand for a port', () => {
     const unusedAllows = ['megaport_vxc.aws', 'megaport_port.ed', 'megaport_port'];
     expect(check(specs, {}, unusedAllows)).toMatchObject({ hazards: 2, unusedAllows });

@@ -1,6 +1,17 @@
 import { describe, expect, it } from '@jest/globals';
 import { attachment, ATTACHMENT, DEVICE, device, MODE, mode } from './metal.ts';
-import { check, create, keep, literal, ref, secret, UNKNOWN, update, type Spec } from './plans.ts';
+import {
+  check,
+  create,
+  destroy,
+  keep,
+  literal,
+  ref,
+  secret,
+  UNKNOWN,
+  update,
+  type Spec,
+} from './plans.ts';
 
 const BONDED = ['hazard metal-still-bonded'];
 const UNORDERED = ['hazard metal-unordered'];
@@ -178,6 +189,40 @@ describe('a VLAN and a change of mode', () => {
       fix: expect.stringMatching(/local value/),
     });
     expect(check(specs([MODE])).rules).toEqual([]);
+  });
+});
+
+describe('a port that is put back in its bond', () => {
+  const site = device('d1', 'hybrid');
+  const attached = { device_id: 'd1', port_name: 'eth1', vlan_vnid: 1000 };
+  const kept = keep(ATTACHMENT, attached);
+  const toMode = (type: string) => update(MODE, { device_id: 'd1', type: 'hybrid' }, { type });
+  const PORT = 'equinix_metal_port.eth1';
+  const eth1 = { port_id: 'd1-eth1', name: 'eth1', bonded: false, vxlan_ids: [1000] };
+  const listing = keep(PORT, eth1, { expressions: { vxlan_ids: literal([1000]) } });
+
+  it.each([
+    ['the mode bonds it', [site, toMode('layer3'), kept], [ATTACHMENT, MODE]],
+    ['the device is not in the plan', [mode('d1', 'layer3'), kept], [ATTACHMENT, MODE]],
+    ['its resource bonds it', [site, port('eth1', { bonded: true }), kept], [ATTACHMENT, PORT]],
+    ['its resource lists the VLAN', [site, toMode('layer2-bonded'), listing], [PORT, MODE]],
+  ])('is flagged if it keeps a VLAN and %s', (_, specs, addresses) => {
+    expect(check(specs).findings).toMatchObject([
+      { severity: 'hazard', rule: 'metal-bonded-with-vlan', addresses },
+    ]);
+  });
+
+  it.each([
+    ['the attachment goes too', [toMode('layer3'), destroy(ATTACHMENT, attached)]],
+    ['its list is only computed', [toMode('layer3'), keep(PORT, eth1)]],
+    ['the new mode leaves it out', [toMode('layer2-individual'), kept]],
+    [
+      'the VLAN is on the bond',
+      [toMode('layer3'), keep(ATTACHMENT, { ...attached, port_name: 'bond0' })],
+    ],
+    ["the mode is another device's", [mode('d2', 'layer3'), kept]],
+  ])('is safe if %s', (_, specs) => {
+    expect(check([site, ...specs]).rules).toEqual([]);
   });
 });
 

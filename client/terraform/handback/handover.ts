@@ -19,6 +19,9 @@ export interface Edit {
 /** In the name of a resource whose address netsaga was not told. No real resource has it. */
 export const PLACEHOLDER = 'YOUR_';
 
+const PENDING_MOVE =
+  'A `moved` block has yet to be applied, and would act before a `removed` block. So mend the state with the commands, not with blocks.';
+
 export class Handover {
   readonly forget = new Set<string>();
   /** The id to import, by address. */
@@ -26,6 +29,7 @@ export class Handover {
   readonly notes = new Set<string>();
   private readonly edited = new Map<string, Edit>();
   private readonly addresses: Map<string, string>;
+  private readonly moves: Map<string, string | undefined>;
   private readonly invented = new Map<string, string>();
 
   constructor(
@@ -38,6 +42,7 @@ export class Handover {
     private readonly managed: Managed[] | undefined,
   ) {
     this.addresses = new Map(managed?.map(({ id, address }) => [id, address]));
+    this.moves = new Map(managed?.map(({ address, movedFrom }) => [address, movedFrom]));
   }
 
   get edits(): Edit[] {
@@ -71,8 +76,16 @@ export class Handover {
     return this.listed(id) ?? this.invent(id, type, name);
   }
 
+  /** Edits and imports go by the configuration's address, and this by the state's. */
   drop(address: string | undefined): void {
-    if (address !== undefined) this.forget.add(address);
+    if (address === undefined) return;
+    const movedFrom = this.moves.get(address);
+    this.forget.add(movedFrom ?? address);
+    if (movedFrom !== undefined) this.notes.add(PENDING_MOVE);
+  }
+
+  isDropped(address: string): boolean {
+    return this.forget.has(this.moves.get(address) ?? address);
   }
 
   edit(address: string | undefined, attributes: Attributes, note?: string): void {

@@ -100,8 +100,7 @@ function handBackNative(handover: Handover, step: Step): void {
   const attachmentOf = ({ vxlan }: { vxlan: number }): string | undefined =>
     handover.existing(`${port.id}/${vxlan}`, ATTACHMENT, `${port.name}_${vxlan}`);
   const former = before ? attachmentOf(before) : undefined;
-  if (former !== undefined && !handover.forget.has(former))
-    handover.edit(former, { native: false });
+  if (former !== undefined && !handover.isDropped(former)) handover.edit(former, { native: false });
   if (!after) handover.edit(listing, {}, 'Remove its `native_vlan_id`.');
   else if (listing !== undefined && attachmentOf(after) === undefined)
     handover.edit(listing, { native_vlan_id: after.id });

@@ -64,16 +64,12 @@ type Stance = 'declares' | 'removes' | 'omits' | 'unsure' | 'none';
 
 export function aciManaged(plan: TerraformPlan): Managed[] {
   const types = FAMILIES.flatMap(({ relations }) => Object.keys(relations));
-  const own = plan
-    .all(...types, ...OTHER_OBJECTS)
-    .flatMap(({ stateAddress, before }) => managedAs(stateAddress, before.shown('id')));
   const listing = FAMILIES.flatMap(({ type, lists }) =>
     plan.all(type).filter((each) => lists.some((list) => plan.configuration.isSet(each, list))),
   );
-  return [
-    ...own,
-    ...listing.flatMap(({ address, before }) => managedAs(address, before.shown('id'))),
-  ];
+  return [...plan.all(...types, ...OTHER_OBJECTS), ...listing].flatMap((each) =>
+    managedAs(each, each.before.shown('id')),
+  );
 }
 
 export function aciHazards(plan: TerraformPlan): Finding[] {
@@ -93,7 +89,8 @@ export function aciHazards(plan: TerraformPlan): Finding[] {
     }
     return [...byRelation.values()].flatMap((claims) => {
       const [first] = claims;
-      return first ? judge(plan, family, first, claims, parents.get(first.parent)) : [];
+      const ownership = first ? judge(plan, family, first, claims, parents.get(first.parent)) : [];
+      return [...checkReplacement(family, claims), ...ownership];
     });
   });
 }
@@ -116,6 +113,28 @@ function claimsOf(plan: TerraformPlan, family: Family, resource: Resource): Clai
     });
     return parent && domain ? { resource, parent, domain, values } : [];
   });
+}
+
+/** A relation has one DN, so the "new" object and the "old" one are the same object. */
+function checkReplacement(family: Family, claims: Claim[]): Finding[] {
+  const recreated = claims.find(
+    (claim) =>
+      claim.resource.createsFirst &&
+      claims.some((other) => other !== claim && other.resource === claim.resource),
+  );
+  if (!recreated) return [];
+  return [
+    {
+      rule: 'aci-relation-created-first',
+      severity: 'hazard',
+      summary: 'An ACI relation is replaced by itself, with `create_before_destroy`',
+      subjects: [involve(recreated.resource, 'create_before_destroy')],
+      object: shownParts(family, claims).object,
+      consequence:
+        'Terraform writes the relation that is there already, and then deletes it as the old one. The apply succeeds and leaves the domain detached, which stops the traffic that depends on it.',
+      fix: 'Remove the cause of the replacement. Or take `create_before_destroy` off the resource and whatever depends on it, and accept a short interruption.',
+    },
+  ];
 }
 
 function judge(
@@ -152,8 +171,8 @@ function judge(
     return {
       operations: [{ kind: 'aci.attach-domain', [family.holder]: holder, domain }],
       managed: [
-        ...owners.slice(0, 1).flatMap(({ address }) => managedAs(address, object)),
-        ...(parent ? managedAs(parent.address, holder) : []),
+        ...owners.slice(0, 1).flatMap((owner) => managedAs(owner, object)),
+        ...(parent ? managedAs(parent, holder) : []),
       ],
     };
   };

@@ -131,6 +131,6 @@ function remedyFor(plan: TerraformPlan, connection: Resource): Remedy {
   return { operations, managed: managedOf(connection) };
 }
 
-function managedOf({ isDeposed, stateAddress, before }: Resource): Managed[] {
-  return isDeposed ? [] : managedAs(stateAddress, before.shown('id'));
+function managedOf(connection: Resource): Managed[] {
+  return managedAs(connection, connection.before.shown('id'));
 }

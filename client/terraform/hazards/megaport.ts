@@ -195,7 +195,7 @@ function remedyFor(host: Resource, ends: End[], successor: Resource | undefined)
     const moves = leaving.map((end) => moveVxc(end, from));
     return {
       operations: [...moves, replacePort(host, successor, from, staying)],
-      managed: [...managed, ...managedAs(successor.address, successorId(from))],
+      managed: [...managed, ...managedAs(successor, successorId(from))],
     };
   }
   if (leaving.length < ends.length) {
@@ -279,7 +279,6 @@ function optionsByUid(ends: End[]): object | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** A deposed object's address is its replacement's, which a handback must not remove. */
-function managedOf({ isDeposed, stateAddress, before }: Resource): Managed[] {
-  return isDeposed ? [] : managedAs(stateAddress, before.shown('product_uid'));
+function managedOf(resource: Resource): Managed[] {
+  return managedAs(resource, resource.before.shown('product_uid'));
 }

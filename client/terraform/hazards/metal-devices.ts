@@ -29,6 +29,8 @@ export interface Outlook {
   mode?: Resource;
   /** The resources that change the mode or the bond during this apply. */
   changers: Resource[];
+  /** Those that the apply writes, and that want the port in its bond. */
+  bonders: Resource[];
 }
 
 export class Devices {
@@ -83,8 +85,13 @@ export class Devices {
       : mode
         ? isBondedIn(mode.after.text('type'), port)
         : this.isBondedNow(resource, port);
-    const changers = [...(mode ? [mode] : []), ...onPort].filter((each) => this.changesMode(each));
-    return { isBonded, mode, changers };
+    const others = [...(mode ? [mode] : []), ...onPort];
+    const changers = others.filter((each) => this.changesMode(each));
+    const bonders = others.filter(
+      ({ type, isWritten, after }) =>
+        isWritten && (type === MODE ? isBondedIn(after.text('type'), port) : after.flag('bonded')),
+    );
+    return { isBonded, mode, changers, bonders };
   }
 
   /** One whose device cannot be worked out counts if the resource waits for it. */

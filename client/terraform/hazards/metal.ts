@@ -31,7 +31,7 @@ export function metalHazards(plan: TerraformPlan): Finding[] {
   return plan
     .all(ATTACHMENT, PORT)
     .flatMap((resource) => [
-      ...(attaches(plan, resource) ? checkBond(survey, resource) : []),
+      ...(attaches(plan, resource) ? checkBond(survey, resource) : checkKept(survey, resource)),
       ...(resource.type === PORT && resource.isDeclared ? checkLists(survey, resource) : []),
     ]);
 }
@@ -112,6 +112,30 @@ function checkBond(survey: Survey, resource: Resource): Finding[] {
       subjects,
       consequence: 'If it is a physical port and is in its bond, Metal answers `422 still bonded`.',
       fix: 'Make sure that it is the bond itself, or a port that has been taken out of it.',
+    },
+  ];
+}
+
+/** A VLAN that the apply leaves on a physical port keeps that port out of its bond. */
+function checkKept({ plan, devices }: Survey, resource: Resource): Finding[] {
+  // A list that is not written down only mirrors the attachments, which are judged by themselves.
+  const isGiven = (list: string): boolean =>
+    hasVlansIn(plan, resource, list) && plan.configuration.isSet(resource, list) !== false;
+  if (!resource.isDeclared || (resource.type === PORT && !LISTS.some(isGiven))) return [];
+  const { port } = devices.placeOf(resource);
+  if (port === undefined || port.startsWith('bond')) return [];
+  const { bonders } = devices.outlookFor(resource);
+  if (bonders.length === 0) return [];
+  return [
+    {
+      rule: 'metal-bonded-with-vlan',
+      severity: 'hazard',
+      summary: 'A Metal port is put back in its bond while it keeps a VLAN',
+      subjects: [involve(resource, 'keeps a VLAN on the port')],
+      others: bonders.map((each) => involve(each, 'bonds the port')),
+      consequence:
+        'A bonded port cannot hold a VLAN of its own. The apply fails part way, or the VLAN is lost and cannot be attached again.',
+      fix: 'Remove the VLAN in an earlier apply, or keep the port out of its bond. Or use `metal.set-network`, which detaches first, and then changes the mode.',
     },
   ];
 }
@@ -245,5 +269,5 @@ function managedOf(devices: Devices, resource: Resource): Managed[] {
     return from?.shown(...path);
   });
   if (parts.includes(undefined)) return [];
-  return managedAs(resource.stateAddress, parts.join('/').toLowerCase());
+  return managedAs(resource, parts.join('/').toLowerCase());
 }

@@ -17,8 +17,8 @@ export class Resource {
   readonly after: Values;
   /** It is what an interrupted `create_before_destroy` left, and another object has its address. */
   readonly isDeposed: boolean;
-  /** Where the state has it, which a `moved` block changes only at the apply. */
-  readonly stateAddress: string;
+  /** Where the state has it, if a `moved` block is to change that at the apply. */
+  readonly movedFrom?: string;
   private readonly actions: string[];
 
   constructor(
@@ -33,7 +33,7 @@ export class Resource {
     this.before = new Values(change.before, { sensitive, secrets });
     this.after = new Values(change.after, { sensitive, secrets, unknown: change.after_unknown });
     this.isDeposed = entry.deposed !== undefined;
-    this.stateAddress = entry.previous_address ?? entry.address;
+    this.movedFrom = entry.previous_address;
     this.actions = change.actions;
   }
 
