@@ -3,10 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { judge } from './figure.ts';
+import { CLI } from './site.ts';
 
-const CLI = fileURLToPath(new URL('../client/cli/main.js', import.meta.url));
 const BYTES = 100_000_000;
 const MAX_SECONDS = 10;
 /** One site in so many has a hazard of each of three vendors. */
@@ -132,11 +132,11 @@ export async function terraformCheckPasses(): Promise<boolean> {
     const report = z.object({ hazards: z.number(), warnings: z.number() });
     const { hazards, warnings } = report.parse(JSON.parse(stdout));
     const expected = 3 * Math.ceil(sites / EVERY);
-    console.log(`  seconds  ${seconds} (at most ${MAX_SECONDS})`);
-    console.log(`  hazards  ${hazards} (of ${expected}), and ${warnings} warnings (of 0)`);
-    const passes = seconds <= MAX_SECONDS && hazards === expected && warnings === 0;
-    if (!passes) console.log('  FAILED');
-    return passes;
+    return judge([
+      { name: 'seconds', value: seconds, max: MAX_SECONDS },
+      { name: 'hazards', value: hazards, min: expected, max: expected },
+      { name: 'warnings', value: warnings, max: 0 },
+    ]);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

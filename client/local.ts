@@ -11,7 +11,7 @@ import { startWorker } from '../worker/worker.ts';
 import { startApi } from './api/server.ts';
 import { keptToken } from './api/token.ts';
 
-export interface LocalSettings {
+interface LocalSettings {
   config: Config;
   folder: string;
   port?: number;

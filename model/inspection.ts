@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   step: z.string(),
   summary: z.string(),
   position: z

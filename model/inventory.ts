@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const resourceSchema = z.object({
+const resourceSchema = z.object({
   type: z.string().describe("The vendor's word for it, such as port"),
   name: z.string().describe('What a change calls it'),
   id: z.string(),

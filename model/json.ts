@@ -16,3 +16,17 @@ export function canonical(value: unknown): string {
       : member,
   );
 }
+
+/** One of each value, by `canonical`. */
+export function distinct<T>(values: T[]): T[] {
+  return [...new Map(values.map((value) => [canonical(value), value])).values()];
+}
+
+/** Undefined for what is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

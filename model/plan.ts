@@ -4,14 +4,14 @@ import { timingSchema } from './timing.ts';
 
 const operationIndex = z.number().optional().describe('The index of the operation concerned');
 
-export const blockerSchema = z.object({
+const blockerSchema = z.object({
   operation: operationIndex,
   problem: z.string(),
   advice: z.string().optional(),
 });
 export type Blocker = z.infer<typeof blockerSchema>;
 
-export const noteSchema = z.object({
+const noteSchema = z.object({
   operation: operationIndex,
   level: z.enum(['info', 'warning']),
   text: z.string(),
@@ -19,7 +19,7 @@ export const noteSchema = z.object({
 export type Note = z.infer<typeof noteSchema>;
 
 /** What the config's policy asks of one plan. Each second look reads it afresh. */
-export const rulesSchema = z.object({
+const rulesSchema = z.object({
   approvers: z.number().describe('0 for a standard change'),
   because: z.array(z.string()).describe('The names of the rules, or of the standard change'),
   approvalLastsMs: z.number().optional(),

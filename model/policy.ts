@@ -1,5 +1,6 @@
 /** The team's rules, from the config. A change file has no say in them. */
 import { z } from 'zod';
+import { MAX_STEPS } from './limits.ts';
 import { flag, integer, milliseconds, scalar, text } from './scalars.ts';
 import { spanFields, withSpanChecks } from './window.ts';
 
@@ -28,7 +29,7 @@ const standardSchema = z.strictObject({
   name: text(),
   operations: names.describe('The change has no other kinds'),
   accounts: names.optional().describe('The plan uses no others'),
-  maxSteps: integer(1, 2000).optional(),
+  maxSteps: integer(1, MAX_STEPS).optional(),
 });
 
 const freezeSchema = withSpanChecks(

@@ -6,8 +6,6 @@ import { duration, text } from './scalars.ts';
 import { managedSchema } from './terraform.ts';
 import { windowSchema } from './window.ts';
 
-export { changeIdSchema } from './scalars.ts';
-
 /** A change file. */
 export const requestSchema = z.strictObject({
   title: text(),

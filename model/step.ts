@@ -5,7 +5,7 @@ import { PHASES } from './phase.ts';
 /** A value that only its provider understands. It was JSON on the wire, so it needs no check. */
 export const opaqueSchema = z.unknown() as z.ZodType<Json>;
 
-export const costSchema = z.object({
+const costSchema = z.object({
   kind: z
     .enum(['monthly', 'fee', 'rollback'])
     .describe('Paid each month; paid once; paid if the step is undone'),
@@ -18,7 +18,7 @@ export const costSchema = z.object({
 export type Cost = z.infer<typeof costSchema>;
 export type Price = NonNullable<Cost['price']>;
 
-export const needSchema = z.object({
+const needSchema = z.object({
   step: z.string(),
   why: z.string(),
   canary: z.boolean().optional().describe('Only a precaution, which a rollback ignores'),

@@ -13,7 +13,7 @@ const KEYS = new RegExp(KEY, 'gu');
 const SEGMENT = new RegExp(`(${NAME})(${KEY})?`, 'gu');
 
 /** `module.site["syd"].megaport_port.edge[0]`, in its parts. Keys keep their brackets. */
-export interface Address {
+interface Address {
   /** Ends with a dot, unless it is the root's, which is empty. */
   module: string;
   type: string;

@@ -6,7 +6,7 @@ import type { State } from './states.ts';
 import type { Window } from './window.ts';
 
 /** The way of a ticket that nothing disturbs. `assess` lasts until it is approved. */
-export const PATH = ['draft', 'assess', 'scheduled', 'implement', 'review', 'closed'] as const;
+const PATH = ['draft', 'assess', 'scheduled', 'implement', 'review', 'closed'] as const;
 export type Stage = (typeof PATH)[number] | 'held' | 'rejected' | 'cancelled';
 
 /** How far along the path a stage is. One that is off the path counts as its start. */

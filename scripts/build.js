@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(join(dirname(fileURLToPath(import.meta.url)), '..'));
@@ -56,8 +56,19 @@ function install() {
   return run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error');
 }
 
+/** tsc leaves the output of a module that has been deleted, and `npm pack` would ship it. */
+function removeOrphans() {
+  for (const declaration of filesIn(['dist'], '.d.ts')) {
+    const stem = declaration.slice(0, -'.d.ts'.length);
+    if (fs.existsSync(`${relative('dist', stem)}.ts`)) continue;
+    for (const extension of ['.js', '.js.map', '.d.ts'])
+      fs.rmSync(stem + extension, { force: true });
+  }
+}
+
 function compile() {
   console.error('Compiling...');
+  removeOrphans();
   // tsc trusts its own record of what it has written, even when the files are gone.
   if (!fs.existsSync(manifest.bin.netsaga)) fs.rmSync('dist/tsconfig.tsbuildinfo', { force: true });
   return run(process.execPath, 'node_modules/typescript/bin/tsc');

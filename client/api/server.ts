@@ -25,8 +25,9 @@ import { addTeamRoutes } from './routes/team.ts';
 import { checkHealth, type Backend } from './temporal.ts';
 import { addWebhooks } from './webhooks/index.ts';
 
-export const DEFAULT_PORT = 7240;
+const DEFAULT_PORT = 7240;
 const DEFAULT_PATIENCE_MS = 9000;
+const ROUTES = [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes, addDeskRoutes];
 
 export interface ApiSettings extends BrowserSettings {
   client: Client;
@@ -122,10 +123,7 @@ async function createApp(
       return { status: 'ok' };
     },
   );
-  for (const add of [addChangeRoutes, addCommandRoutes, addNetworkRoutes, addTeamRoutes]) {
-    add(app.withTypeProvider(), backend);
-  }
-  addDeskRoutes(app.withTypeProvider(), backend);
+  for (const add of ROUTES) add(app.withTypeProvider(), backend);
   await addBrowserRoutes(app.withTypeProvider(), backend, sessions, settings);
   await addWebhooks(app, backend, settings.webhooks);
   return app;

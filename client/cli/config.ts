@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { configSchema } from '../../model/config.ts';
 import type { Config } from '../../model/config.ts';
+import { setting } from '../../worker/environment.ts';
 import { EXIT, UserError } from './errors.ts';
 import { loadFile } from './files.ts';
-import { setting } from './home.ts';
 
 export function configFile(): string {
   return setting('NETSAGA_CONFIG') ?? 'netsaga.yaml';

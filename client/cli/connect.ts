@@ -1,6 +1,7 @@
+import { setting } from '../../worker/environment.ts';
 import { Netsaga } from '../sdk/index.ts';
 import { UserError } from './errors.ts';
-import { homeFolder, readLocalServer, setting } from './home.ts';
+import { homeFolder, readLocalServer } from './home.ts';
 
 /** A client for the server in NETSAGA_URL, or else for the local `up`. */
 export async function connect(): Promise<Netsaga> {

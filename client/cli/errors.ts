@@ -1,4 +1,6 @@
 import type { Problem } from '../../model/document/index.ts';
+import { codeOf } from '../../worker/errors.ts';
+import { count } from './text.ts';
 
 /** Scripts depend on these. */
 export const EXIT = {
@@ -26,13 +28,12 @@ export class InvalidFile extends UserError {
     readonly file: string,
     readonly problems: Problem[],
   ) {
-    const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
-    super(`${file} has ${count}.`, EXIT.invalid);
+    super(`${file} has ${count(problems.length, 'problem')}.`, EXIT.invalid);
   }
 }
 
 /** The `code` of a system error, such as ENOENT. */
 export function systemCode(error: unknown): string | undefined {
-  const code = typeof error === 'object' && error !== null && 'code' in error && error.code;
+  const code = codeOf(error);
   return typeof code === 'string' ? code : undefined;
 }

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { messageOf } from '../../worker/errors.ts';
 import { NetsagaError } from '../sdk/error.ts';
 import { EXIT, InvalidFile, UserError } from './errors.ts';
 import { print, printJson } from './output.ts';
@@ -55,7 +56,7 @@ function failureOf(error: unknown): Failure {
       ],
     };
   }
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   const exitCode = error instanceof UserError ? error.exitCode : EXIT.error;
   const failure = { code: exitCode === EXIT.invalid ? 'invalid' : 'error', message, exitCode };
   if (!(error instanceof InvalidFile)) return failure;

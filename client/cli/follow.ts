@@ -21,7 +21,7 @@ const EXIT_CODES: Partial<Record<State, number>> = {
   cancelled: EXIT.withdrawn,
 };
 
-export interface FollowOptions {
+interface FollowOptions {
   /** Where progress goes. Stdout by default. */
   stream?: NodeJS.WriteStream;
   /** Redraw in place rather than add lines. By default, on a terminal. */

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { setting } from '../../worker/environment.ts';
 import { systemCode, UserError } from './errors.ts';
 import { writePrivately } from './files.ts';
 
@@ -11,13 +12,7 @@ const localServerSchema = z.object({
   token: z.string().optional(),
   temporalAddress: z.string().optional(),
 });
-export type LocalServer = z.infer<typeof localServerSchema>;
-
-/** An environment variable, where empty means unset. */
-export function setting(name: string): string | undefined {
-  const value = process.env[name]?.trim();
-  return value === '' ? undefined : value;
-}
+type LocalServer = z.infer<typeof localServerSchema>;
 
 export function homeFolder(): string {
   return resolve(setting('NETSAGA_HOME') ?? join(homedir(), '.netsaga'));
@@ -40,6 +35,6 @@ export async function readLocalServer(home = homeFolder()): Promise<LocalServer 
   }
 }
 
-export async function writeLocalServer(server: LocalServer, home = homeFolder()): Promise<void> {
-  await writePrivately(localServerFile(home), `${JSON.stringify(server)}\n`);
+export async function writeLocalServer(server: LocalServer): Promise<void> {
+  await writePrivately(localServerFile(homeFolder()), `${JSON.stringify(server)}\n`);
 }

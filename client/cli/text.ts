@@ -1,6 +1,6 @@
 /** Text for people. Styles stay apart from the words, so that output can distrust every word. */
 
-export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 export type Span = string | { text: string; style?: Style; isGap?: boolean };
 export type Line = Span | Span[];
 
@@ -73,4 +73,9 @@ export function table(rows: Span[][]): Line[] {
 /** `1 step`, `2 steps` */
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** For a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

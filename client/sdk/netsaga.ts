@@ -13,7 +13,7 @@ import { planSchema } from '../../model/plan.ts';
 import type { Plan } from '../../model/plan.ts';
 import { reportSchema } from '../../model/report/index.ts';
 import type { Report } from '../../model/report/index.ts';
-import { changeIdSchema } from '../../model/request.ts';
+import { changeIdSchema } from '../../model/scalars.ts';
 import { isFinal } from '../../model/states.ts';
 import type { Resolution, State } from '../../model/states.ts';
 import type { Window } from '../../model/window.ts';
@@ -147,7 +147,7 @@ export class Netsaga {
     return this.#tell(id, 'rollback', { reason });
   }
 
-  /** Gives the change a new window. It keeps its approvals and what it has bought. */
+  /** Gives the change a new window. It keeps what it has bought. */
   async reschedule(id: string, window: Window, { reason }: Decision = {}): Promise<Change> {
     return this.#tell(id, 'reschedule', { window, reason });
   }

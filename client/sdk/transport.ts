@@ -1,21 +1,18 @@
 import { request } from 'undici';
 import { z } from 'zod';
-import { formatPath } from '../../model/document/tree.ts';
 import { formatDuration } from '../../model/duration.ts';
+import { parseJson } from '../../model/json.ts';
 import { planSchema } from '../../model/plan.ts';
 import { httpUrl } from '../../model/scalars.ts';
 import { NetsagaError } from './error.ts';
 
-const pathSchema = z.union([
-  z.string(),
-  z.array(z.union([z.string(), z.number()])).transform(formatPath),
-]);
+const tokenSchema = z.string().regex(/^[ -~]+$/);
 
 const failureSchema = z.object({
   error: z.object({
     code: z.string(),
     message: z.string(),
-    issues: z.array(z.object({ path: pathSchema, message: z.string() })).optional(),
+    issues: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
     plan: planSchema.optional(),
   }),
 });
@@ -32,7 +29,7 @@ const CAUSES: Record<string, string> = {
 /** What a proxy answers while the server behind it is down. */
 const GATEWAY_STATUSES = [502, 503, 504];
 
-export interface Call {
+interface Call {
   /** Below `/v1`. */
   path: string[];
   query?: Record<string, string | number | undefined>;
@@ -50,12 +47,7 @@ export class Transport {
     if (!httpUrl.safeParse(url).success) {
       throw new NetsagaError('invalid', "The server's URL must start with http:// or https://.");
     }
-    if (
-      !z
-        .string()
-        .regex(/^[ -~]+$/)
-        .safeParse(token).success
-    ) {
+    if (!tokenSchema.safeParse(token).success) {
       throw new NetsagaError('invalid', 'The token must be one line of ASCII text.');
     }
     const { origin, pathname } = new URL(url);
@@ -112,13 +104,5 @@ export class Transport {
       const message = `Cannot reach netsaga at ${this.#base} (${CAUSES[code] ?? code}).`;
       throw new NetsagaError('unreachable', message, { cause });
     }
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

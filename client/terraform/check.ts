@@ -1,6 +1,6 @@
 /** `netsaga terraform check`: the findings of a plan, and the change that answers them. */
 import { stringify } from 'yaml';
-import { canonical } from '../../model/json.ts';
+import { distinct } from '../../model/json.ts';
 import { MAX_DOCUMENT_BYTES, MAX_STEPS } from '../../model/limits.ts';
 import { operationSchema } from '../../model/providers/index.ts';
 import { managedSchema, segmentsOf, withoutKeys } from '../../model/terraform.ts';
@@ -90,10 +90,6 @@ function tryRemedy(attempt: () => Remedy): { remedy?: Remedy; noChange?: string 
     if (error instanceof NoRemedy) return { noChange: error.message };
     throw error;
   }
-}
-
-function distinct<T>(values: T[]): T[] {
-  return [...new Map(values.map((value) => [canonical(value), value])).values()];
 }
 
 const HEADER = `# Written by \`netsaga terraform check\`. Add a ticket and a window, then see \`netsaga plan\`.

@@ -11,7 +11,7 @@ import { megaportHazards, megaportManaged } from './hazards/megaport.ts';
 import { metalHazards, metalManaged } from './hazards/metal.ts';
 import type { TerraformPlan } from './plan/plan.ts';
 
-export interface Vendor {
+interface Vendor {
   hazards(plan: TerraformPlan): Finding[];
   /** Its resources in a plan, by the ids that `handBack` asks for. */
   managed(plan: TerraformPlan): Managed[];

@@ -7,7 +7,7 @@ interface Empty {
   offset: number;
 }
 
-export interface Text {
+interface Text {
   type: 'text';
   offset: number;
   text: string;

@@ -1,7 +1,7 @@
 /** Makes one plan of the operations' drafts. */
 import { estimateOf, lastSafeStart } from '../estimate.ts';
 import { hashOf } from '../hash.ts';
-import { canonical } from '../json.ts';
+import { canonical, distinct } from '../json.ts';
 import { MAX_STEPS } from '../limits.ts';
 import type { Blocker, Plan } from '../plan.ts';
 import type { Operation } from '../providers/index.ts';
@@ -19,7 +19,7 @@ import { idleTerms, impossibleTerms, lastLook, termsOf } from './terms.ts';
 
 const DIGEST_LENGTH = 16;
 
-export interface Parts {
+interface Parts {
   request: ChangeRequest;
   /** One for each operation, in the request's order. */
   drafts: Draft<Operation>[];
@@ -46,6 +46,7 @@ export function assemblePlan({ request, drafts, hooks = [], timing, pinned }: Pa
   return {
     digest: hashOf({ terms, steps: steps.map(approvedPartOf) }, DIGEST_LENGTH),
     steps,
+    // A hook says the same thing of every service.
     blockers: distinct([...blockers, ...impossibleTerms(terms, steps)]),
     notes: distinct(notes),
     pointOfNoReturn: steps.find((step) => step.reversibility === 'irreversible')?.id ?? null,
@@ -58,11 +59,6 @@ export function assemblePlan({ request, drafts, hooks = [], timing, pinned }: Pa
     pins: drafts.map((draft) => draft.pins),
     hookPins: Object.fromEntries(hooks.map((hook) => [hook.prefix, hook.pins])),
   };
-}
-
-/** A hook says the same thing of every service. */
-function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [canonical(item), item])).values()];
 }
 
 function merge(drafts: Draft[], { steps: pinned, needs }: Pick<Pinned, 'steps' | 'needs'>): Step[] {

@@ -3,7 +3,7 @@ import { PHASES } from '../phase.ts';
 import { sourcesOf } from '../references.ts';
 import type { Need, Step } from '../step.ts';
 
-export type Ordered = { steps: Step[] } | { cycle: Step[] };
+type Ordered = { steps: Step[] } | { cycle: Step[] };
 
 export function orderSteps(planned: Step[]): Ordered {
   const sorted = sort(placeEnds(chainFacts(awaitOutputs(planned))));

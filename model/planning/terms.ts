@@ -7,7 +7,7 @@ import type { Step } from '../step.ts';
 import { windowSpan } from '../window.ts';
 import { Draft, milestone } from './draft.ts';
 
-export interface Terms extends Pick<Plan, 'window' | 'soakMs' | 'confirmWithinMs'> {
+interface Terms extends Pick<Plan, 'window' | 'soakMs' | 'confirmWithinMs'> {
   onFailure: string;
 }
 

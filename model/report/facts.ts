@@ -5,7 +5,7 @@ import type { Plan, Rules } from '../plan.ts';
 import type { Cost } from '../step.ts';
 
 /** A fact with no name continues the one above. */
-export type Fact = [name: string, value: string];
+type Fact = [name: string, value: string];
 
 export const COST_NAMES: Record<Cost['kind'], string> = {
   monthly: 'monthly',

@@ -3,7 +3,6 @@ import { toMarkdown } from './markdown.ts';
 import { outlineOf } from './outline.ts';
 import type { Report } from './report.ts';
 
-export type { Block, Item, Span, Text } from './blocks.ts';
 export { reportOf, reportSchema, type Report } from './report.ts';
 export { outlineOf };
 

@@ -54,18 +54,18 @@ function inline(text: Text): string {
     else spans.push(span);
   }
   return spans
-    .map((span) => (typeof span === 'string' ? words(span) : code(span.code)))
+    .map((span) => (typeof span === 'string' ? words(span) : markdownCode(span.code)))
     .join('')
     .trim();
 }
 
 function words(text: string): string {
   return oneLine(text).replace(/\S+/g, (word) =>
-    LINK_LIKE.test(word) ? code(word) : word.replace(INLINE_MARKUP, '\\$&'),
+    LINK_LIKE.test(word) ? markdownCode(word) : word.replace(INLINE_MARKUP, '\\$&'),
   );
 }
 
-function code(text: string): string {
+export function markdownCode(text: string): string {
   const content = oneLine(text).trim() || '""';
   const fence = fenceFor(content, 1);
   const gap = fence.length > 1 ? ' ' : '';

@@ -118,7 +118,7 @@ export function changeOf({ address, actions, before, after, replacePaths, extra 
   };
 }
 
-export interface Surroundings {
+interface Surroundings {
   /** By a module's name: the arguments of its call, its `depends_on`, and its outputs. */
   modules?: Record<
     string,

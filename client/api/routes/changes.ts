@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { changeSchema, changeSummarySchema } from '../../../model/change.ts';
 import { reportInMarkdown, reportOf, reportSchema } from '../../../model/report/index.ts';
-import { changeIdSchema, requestSchema } from '../../../model/request.ts';
+import { requestSchema } from '../../../model/request.ts';
+import { changeIdSchema } from '../../../model/scalars.ts';
 import { STATES } from '../../../model/states.ts';
 import { listChanges, readChange } from '../read.ts';
 import { revertChange } from '../revert.ts';

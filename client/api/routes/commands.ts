@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import type { Command } from '../../../model/command.ts';
 import type { Caller } from '../../../model/identity.ts';
-import { changeIdSchema, requestSchema } from '../../../model/request.ts';
+import { requestSchema } from '../../../model/request.ts';
+import { changeIdSchema } from '../../../model/scalars.ts';
 import { RESOLUTIONS } from '../../../model/states.ts';
 import { windowSchema, windowSpan } from '../../../model/window.ts';
 import { sendCommand } from '../command.ts';
@@ -48,7 +49,9 @@ const ROUTES: { [Type in Command['type']]: Route<Details<Type>> } = {
     body: plain,
   },
   reschedule: {
-    summary: 'Give a change a new window, and keep its approvals',
+    summary: 'Give a change a new window',
+    description:
+      'It keeps its approvals, unless there are users and a window that was not missed is brought forward.',
     body: z
       .strictObject({ window: windowSchema, reason })
       .transform((body) => ({ ...body, span: windowSpan(body.window) })),

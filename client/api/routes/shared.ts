@@ -3,7 +3,7 @@ import type { RawReplyDefaultExpression, RawRequestDefaultExpression } from 'fas
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { changeSchema } from '../../../model/change.ts';
-import { changeIdSchema } from '../../../model/request.ts';
+import { changeIdSchema } from '../../../model/scalars.ts';
 import { errorBodySchema } from '../errors.ts';
 
 export type App = FastifyInstance<

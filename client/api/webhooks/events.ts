@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { JIRA_KEY, SERVICENOW_NUMBER } from '../../../model/itsm/keys.ts';
 import { isObject } from '../../../model/json.ts';
-import { changeIdSchema, requestSchema } from '../../../model/request.ts';
+import { requestSchema } from '../../../model/request.ts';
+import { changeIdSchema } from '../../../model/scalars.ts';
 import { ticketNudge } from '../../../model/starts.ts';
 import { WORKFLOWS } from '../../../model/temporal.ts';
 import { ApiError } from '../errors.ts';
@@ -18,7 +19,7 @@ export const receiptSchema = z.object({
   id: z.string().optional().describe('Of the change'),
   ticket: z.string().optional(),
 });
-export type Receipt = z.infer<typeof receiptSchema>;
+type Receipt = z.infer<typeof receiptSchema>;
 
 export type Take = (event: Record<string, unknown>, backend: Backend) => Promise<Receipt>;
 

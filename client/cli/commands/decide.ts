@@ -15,7 +15,7 @@ import { bold, paragraphs, section } from '../text.ts';
 import { windowFrom, type WindowFlags } from '../window.ts';
 
 export type DecisionOptions = OutputOptions & Decision;
-export type Justified = OutputOptions & Required<Decision>;
+type Justified = OutputOptions & Required<Decision>;
 
 /** The commands that need nothing but a change's id. */
 export type Plain = 'reject' | 'confirm' | 'cancel' | 'pause' | 'resume' | 'rollback';

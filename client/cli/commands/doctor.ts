@@ -3,9 +3,10 @@ import { DEFAULT_TASK_QUEUE } from '../../../model/temporal.ts';
 import { externalTarget, type TemporalTarget } from '../../../worker/connection.ts';
 import { examineAccounts, examineTemporal, type Diagnosis } from '../../../worker/doctor.ts';
 import { EMBEDDED_NAMESPACE } from '../../../worker/embedded/server.ts';
+import { setting } from '../../../worker/environment.ts';
 import { configFile, loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
-import { readLocalServer, setting } from '../home.ts';
+import { readLocalServer } from '../home.ts';
 import { report, type OutputOptions } from '../output.ts';
 import { bold, count, green, red, yellow, type Span } from '../text.ts';
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Config } from '../../../model/config.ts';
 import { hasUsers } from '../../../model/users.ts';
 import { connect, externalTarget } from '../../../worker/connection.ts';
+import { setting } from '../../../worker/environment.ts';
 import { createLogger } from '../../../worker/log.ts';
 import { serveMetrics, type MetricsAddress } from '../../../worker/metrics.ts';
 import { prepareNamespace } from '../../../worker/namespace.ts';
@@ -11,7 +12,6 @@ import { startApi } from '../../api/server.ts';
 import { givenToken } from '../../api/token.ts';
 import { configFile, loadConfig } from '../config.ts';
 import { EXIT, UserError } from '../errors.ts';
-import { setting } from '../home.ts';
 import { print } from '../output.ts';
 import { bold } from '../text.ts';
 

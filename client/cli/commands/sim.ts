@@ -9,7 +9,7 @@ import { print } from '../output.ts';
 
 const CONFIG_HEADER = '# Written by `netsaga sim`. Every account here points at the simulator.\n';
 
-export interface SimOptions {
+interface SimOptions {
   port: number;
   host?: string;
   writeConfig?: string;

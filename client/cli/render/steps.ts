@@ -15,7 +15,7 @@ const PHASE_HEADINGS: Record<Phase, Line> = {
 };
 
 /** Each step's number, by its id. */
-export type Numbering = Map<string, number>;
+type Numbering = Map<string, number>;
 
 export function numberSteps(plan: Plan): Numbering {
   return new Map(plan.steps.map(({ id }, index) => [id, index + 1]));

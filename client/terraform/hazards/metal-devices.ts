@@ -4,7 +4,7 @@ import type { TerraformPlan } from '../plan/plan.ts';
 import type { Resource } from '../plan/resource.ts';
 import type { Path, Values } from '../plan/values.ts';
 
-export const DEVICE = 'equinix_metal_device';
+const DEVICE = 'equinix_metal_device';
 export const MODE = 'equinix_metal_device_network_type';
 export const PORT = 'equinix_metal_port';
 export const ATTACHMENT = 'equinix_metal_port_vlan_attachment';

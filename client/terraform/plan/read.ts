@@ -1,6 +1,6 @@
 /** From bytes to a plan. No message quotes the input, which holds secrets in the clear. */
 import { z } from 'zod';
-import { isObject } from '../../../model/json.ts';
+import { isObject, parseJson } from '../../../model/json.ts';
 import { EXIT, UserError } from '../../cli/errors.ts';
 import { readBounded } from '../../cli/files.ts';
 import { TerraformPlan } from './plan.ts';
@@ -39,7 +39,7 @@ export function readPlan(bytes: Buffer, name: string): TerraformPlan {
   }
   if (head.startsWith('{"@level"')) throw refusal('is the log of `plan -json`, not the plan');
 
-  const json = parse(bytes);
+  const json = parseJson(new TextDecoder().decode(blankPlannedValues(bytes)));
   if (json === undefined) {
     if (bytes.length < 4096 && head.trim() === '') throw refusal('is empty');
     throw refusal(/^\s*\{/.test(head) ? 'is cut short, or is not valid JSON' : 'is not JSON');
@@ -60,12 +60,4 @@ export function readPlan(bytes: Buffer, name: string): TerraformPlan {
     throw refusal('is in a plan format other than version 1', 'Upgrade netsaga.');
   if (plan.errored) throw refusal('is a plan that failed part way, so it may hide a hazard');
   return new TerraformPlan(plan);
-}
-
-function parse(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(blankPlannedValues(bytes)));
-  } catch {
-    return undefined;
-  }
 }

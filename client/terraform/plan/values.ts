@@ -2,7 +2,7 @@ import { isObject } from '../../../model/json.ts';
 
 export type Path = (string | number)[];
 
-export interface Masks {
+interface Masks {
   unknown?: unknown;
   /** Both sides' marks. What has just become sensitive is marked only on the side after. */
   sensitive: unknown[];

@@ -1,3 +1,4 @@
+import { markdownCode } from '../../../model/report/markdown.ts';
 import {
   bold,
   count,
@@ -10,7 +11,6 @@ import {
   type Line,
 } from '../../cli/text.ts';
 import type { Report, Verdict } from '../check.ts';
-import { markdownCode } from './quote.ts';
 
 /** GitHub takes 65,536 characters in a comment. */
 const MAX_MARKDOWN_LENGTH = 60_000;

@@ -1,10 +1,19 @@
 import { readAddress } from '../../../model/terraform.ts';
-import { bold, indent, paragraphs, section, verbatim, yellow, type Line } from '../../cli/text.ts';
+import {
+  bold,
+  indent,
+  paragraphs,
+  section,
+  shellWord,
+  verbatim,
+  yellow,
+  type Line,
+} from '../../cli/text.ts';
 import type { Edit } from '../handback/handover.ts';
 import type { Handback } from '../handback/index.ts';
-import { comment, hclAddress, hclValue, shellWord } from './quote.ts';
+import { comment, hclAddress, hclValue } from './quote.ts';
 
-export type Program = 'terraform' | 'tofu';
+type Program = 'terraform' | 'tofu';
 
 function forgetting(program: Program, address: string): string {
   return `${program} state rm ${shellWord(hclAddress(address))}`;
