@@ -4,10 +4,27 @@ import { scalar, text } from './scalars.ts';
 
 const HAS_OFFSET = /T.*(Z|[+-]\d\d(:?\d\d)?)$/;
 
-const wallTime = scalar('a date and time such as 2027-01-16 02:00', (typed) => {
-  const iso = typed.replace(/\s+/, 'T');
-  return /^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(iso) && DateTime.fromISO(iso).isValid ? iso : undefined;
-});
+/** None in which the day could be the month: 01/02/2027 is two dates. */
+const DATE_FORMATS = ['yyyy-M-d', 'yyyy/M/d', 'd MMM yyyy', 'd MMMM yyyy'];
+
+function readDate(typed: string): string | undefined {
+  for (const format of DATE_FORMATS) {
+    const date = DateTime.fromFormat(typed, format, { locale: 'en', zone: 'utc' });
+    if (date.isValid) return date.toISODate();
+  }
+  return undefined;
+}
+
+const wallTime = scalar(
+  'a date and time such as 2027-01-16 02:00 or 16 Jan 2027 02:00',
+  (typed) => {
+    const [, day = '', hour = '', rest = ''] =
+      /^(.{8,20}?)(?:T|,?\s+)(\d\d?)(:\d\d.*)$/.exec(typed) ?? [];
+    const date = readDate(day);
+    const iso = date && `${date}T${hour.padStart(2, '0')}${rest.replace(/ (?=[+-])/, '')}`;
+    return iso && DateTime.fromISO(iso).isValid ? iso : undefined;
+  },
+);
 
 const timezone = text().refine(
   (name) => IANAZone.isValidZone(name),

@@ -63,6 +63,35 @@ test.each(['0123', '1e3', 'no', '1.10', '0x1F', '2027-01-16', 'true'])(
   },
 );
 
+describe('the start of a window', () => {
+  const from = (start: string): string =>
+    `${CHANGE}window:\n  start: ${start}\n  end: 2027-12-01 00:00\n  timezone: UTC\n`;
+
+  test.each([
+    ['2027-02-01 02:00', '2027-02-01T02:00'],
+    ['2027-02-01T02:00:30Z', '2027-02-01T02:00:30Z'],
+    ['2027-02-01 02:00 +11:00', '2027-02-01T02:00+11:00'],
+    ['2027/02/01 02:00', '2027-02-01T02:00'],
+    ['2027-2-1 2:00', '2027-02-01T02:00'],
+    ['1 Feb 2027 02:00', '2027-02-01T02:00'],
+    ['01 OCTOBER 2027, 14:00', '2027-10-01T14:00'],
+  ])('reads %s as %s', (typed, start) => {
+    expect(valueOf(from(typed)).window).toMatchObject({ start });
+  });
+
+  test.each([
+    '01/02/2027 02:00',
+    '01.02.2027 02:00',
+    '27/02/01 02:00',
+    '2027-02-30 02:00',
+    '2027-02-01 2:00 PM',
+    '2027-02-01 02:00 AEDT',
+    '2027-02-01',
+  ])('is not guessed from %s', (typed) => {
+    expect(problemsOf(from(typed))).toEqual([expect.stringMatching(/^9:10 Expected a date and/)]);
+  });
+});
+
 test('lets many operations merge one anchor, and their own keys win wherever they stand', () => {
   const others = Array.from({ length: 500 }, (_, n) => `  - { vxc: v${n}, <<: *move }\n`);
   const { operations } = valueOf(
