@@ -10,9 +10,12 @@ export interface Figure {
 /** Prints the figures, and says whether each is within its limit. */
 export function judge(figures: Figure[]): boolean {
   const verdicts = figures.map(({ name, value, min, max }) => {
-    const limit = min === undefined ? max && ` (at most ${max})` : ` (at least ${min})`;
+    const least = min === undefined ? '' : ` (at least ${min})`;
+    const most = max === undefined ? '' : ` (at most ${max})`;
     const isWithin = value >= (min ?? -Infinity) && value <= (max ?? Infinity);
-    console.log(`  ${name}: ${Number(value.toFixed(3))}${limit ?? ''}${isWithin ? '' : ' FAILED'}`);
+    console.log(
+      `  ${name}: ${Number(value.toFixed(3))}${least}${most}${isWithin ? '' : ' FAILED'}`,
+    );
     return isWithin;
   });
   return verdicts.every(Boolean);
