@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { EXIT, UserError } from './errors.ts';
-import { reportFailure } from './failure.ts';
-import { tolerateClosedPipes } from './output.ts';
+import { tolerateClosedPipes } from './pipes.ts';
 import { createProgram } from './program.ts';
 
 tolerateClosedPipes();
@@ -15,12 +14,18 @@ try {
   await createProgram((exitCode) => (process.exitCode = exitCode)).parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) {
-    process.exitCode = reportFailure(error, output);
+    await fail(error);
   } else if (error.code === 'commander.help') {
     process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.invalid;
   } else if (error.exitCode !== 0) {
-    process.exitCode = reportFailure(usageError(error), output);
+    await fail(usageError(error));
   }
+}
+
+/** What renders a failure is loaded only for one, so that help is quick. */
+async function fail(error: unknown): Promise<void> {
+  const { reportFailure } = await import('./failure.ts');
+  process.exitCode = reportFailure(error, output);
 }
 
 function usageError({ message }: CommanderError): UserError {

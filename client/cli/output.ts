@@ -2,23 +2,8 @@
 import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
 import { oneLine, visible } from '../../model/format.ts';
-import { systemCode } from './errors.ts';
 import { isTableRow, spansOf, wordsOf } from './text.ts';
 import type { Line } from './text.ts';
-
-const closing = new AbortController();
-
-/** Fires when whatever was reading stdout has gone, as `head` does. */
-export const outputClosed: AbortSignal = closing.signal;
-
-export function tolerateClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (systemCode(error) !== 'EPIPE') throw error;
-      if (stream === process.stdout) closing.abort();
-    });
-  }
-}
 
 /** Whether the stream is a terminal on which the cursor can move. */
 export function isTerminal(stream: NodeJS.WriteStream): boolean {

@@ -12,7 +12,8 @@ import { fillGallery } from '../demo/gallery.ts';
 import { stories } from '../demo/stories.ts';
 import { tell, type Stage } from '../demo/tell.ts';
 import { EXIT, UserError } from '../errors.ts';
-import { outputClosed, print } from '../output.ts';
+import { print } from '../output.ts';
+import { outputClosed } from '../pipes.ts';
 import { bold, dim, green, indent, table } from '../text.ts';
 
 /** Slow enough to watch. */
