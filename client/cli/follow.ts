@@ -5,8 +5,8 @@ import type { State } from '../../model/states.ts';
 import type { Netsaga } from '../sdk/index.ts';
 import { EXIT } from './errors.ts';
 import { isTerminal, print, printJson, rowsOf } from './output.ts';
-import { outputClosed } from './pipes.ts';
 import type { OutputOptions } from './output.ts';
+import { outputClosed } from './pipes.ts';
 import { renderBoard } from './render/board.ts';
 import { renderObstacles, renderOutcome } from './render/change.ts';
 import { renderEvents, renderStateEvent, stamp } from './render/events.ts';
@@ -22,7 +22,7 @@ const EXIT_CODES: Partial<Record<State, number>> = {
   cancelled: EXIT.withdrawn,
 };
 
-export interface FollowOptions {
+interface FollowOptions {
   /** Where progress goes. Stdout by default. */
   stream?: NodeJS.WriteStream;
   /** Redraw in place rather than add lines. By default, on a terminal. */

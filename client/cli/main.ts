@@ -6,6 +6,9 @@ import { createProgram } from './program.ts';
 
 tolerateClosedPipes();
 
+// Read by hand, since a usage error comes before any option has been parsed.
+const output = { json: process.argv.includes('--json') };
+
 // The process ends by itself and never by `process.exit`, which would cut long output short.
 try {
   await createProgram((exitCode) => (process.exitCode = exitCode)).parseAsync();
@@ -19,10 +22,10 @@ try {
   }
 }
 
+/** What renders a failure is loaded only for one, so that help is quick. */
 async function fail(error: unknown): Promise<void> {
   const { reportFailure } = await import('./failure.ts');
-  // Read by hand, since a usage error comes before any option has been parsed.
-  process.exitCode = reportFailure(error, { json: process.argv.includes('--json') });
+  process.exitCode = reportFailure(error, output);
 }
 
 function usageError({ message }: CommanderError): UserError {

@@ -4,7 +4,7 @@ import type { TerraformPlan } from '../plan/plan.ts';
 import type { Resource } from '../plan/resource.ts';
 import type { Path, Values } from '../plan/values.ts';
 
-export const DEVICE = 'equinix_metal_device';
+const DEVICE = 'equinix_metal_device';
 export const MODE = 'equinix_metal_device_network_type';
 export const PORT = 'equinix_metal_port';
 export const ATTACHMENT = 'equinix_metal_port_vlan_attachment';
@@ -29,6 +29,8 @@ export interface Outlook {
   mode?: Resource;
   /** The resources that change the mode or the bond during this apply. */
   changers: Resource[];
+  /** Those that the apply writes, and that want the port in its bond. */
+  bonders: Resource[];
 }
 
 export class Devices {
@@ -83,8 +85,13 @@ export class Devices {
       : mode
         ? isBondedIn(mode.after.text('type'), port)
         : this.isBondedNow(resource, port);
-    const changers = [...(mode ? [mode] : []), ...onPort].filter((each) => this.changesMode(each));
-    return { isBonded, mode, changers };
+    const others = [...(mode ? [mode] : []), ...onPort];
+    const changers = others.filter((each) => this.changesMode(each));
+    const bonders = others.filter(
+      ({ type, isWritten, after }) =>
+        isWritten && (type === MODE ? isBondedIn(after.text('type'), port) : after.flag('bonded')),
+    );
+    return { isBonded, mode, changers, bonders };
   }
 
   /** One whose device cannot be worked out counts if the resource waits for it. */
