@@ -1,10 +1,13 @@
 /** Each of the fault sweep's scenarios, run cleanly, then checked and reverted. */
 import { describe, expect, it } from '@jest/globals';
+import { edited } from '../faults/facts.ts';
 import { scenariosByProvider } from '../faults/scenario.ts';
 import { scene } from '../support/scene.ts';
 
 describe.each(scenariosByProvider())('%s', (_provider, scenarios) => {
-  for (const { name, vendor, world, request } of scenarios.filter(({ refuses }) => !refuses)) {
+  for (const { name, vendor, world, request, kept = {} } of scenarios.filter(
+    ({ refuses }) => !refuses,
+  )) {
     it.concurrent(
       `${name} shows no drift, and a revert undoes all of it or says what stays`,
       scene(
@@ -37,7 +40,7 @@ describe.each(scenariosByProvider())('%s', (_provider, scenarios) => {
             await carryOut(revert);
           }
           expect(truth.harms()).toEqual([]);
-          if (stays.length === 0) expect(truth.facts()).toEqual(before);
+          if (stays.length === 0) expect(truth.facts()).toEqual(edited(before, kept));
           else expect(truth.facts()).not.toEqual(before);
         },
       ),

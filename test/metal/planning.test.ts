@@ -152,6 +152,9 @@ describe('several operations', () => {
       'Detach VLAN 1000 from bond0 of db-2',
       'Delete VLAN 1000 in da',
     ]);
+    // So that a revert does not try to attach a VLAN that is gone.
+    const closed = run.plan.steps.filter(({ finalAfter }) => finalAfter === '1/delete');
+    expect(closed.map(({ summary }) => summary)).toEqual(run.summaries.slice(1, 3));
   });
 
   test('two that want the same VLAN make it once', async () => {

@@ -37,5 +37,6 @@ export async function plan(api: MetalApi, drafts: Draft<MetalOperation>[]): Prom
     planRoute(goal);
     checkReadiness(goal);
   }
-  for (const deletion of deletions) planDeletion(estate, deletion);
+  const planned = drafts.flatMap(({ steps }) => steps);
+  for (const deletion of deletions) planDeletion(estate, deletion, planned);
 }

@@ -2,9 +2,11 @@
 import type { Draft } from '../../../../model/planning/draft.ts';
 import type { CreateVlan, DeleteVlan } from '../../../../model/providers/metal.ts';
 import { outputOf } from '../../../../model/references.ts';
+import type { Step } from '../../../../model/step.ts';
 import { includesVlan, listOf, type Device } from '../resources.ts';
 import { KINDS } from '../steps/index.ts';
 import { existenceOf, type Estate, type PlannedVlan } from './estate.ts';
+import { facts } from './goal.ts';
 
 export function planCreation(estate: Estate, draft: Draft<CreateVlan>): void {
   const { vlan: vxlan, metro, description } = draft.operation;
@@ -60,7 +62,7 @@ export function wishDeletion(estate: Estate, draft: Draft<DeleteVlan>): Deletion
 }
 
 /** Comes last, when it is known what the other operations leave on the VLAN. */
-export function planDeletion(estate: Estate, { draft, vlan }: Deletion): void {
+export function planDeletion(estate: Estate, { draft, vlan }: Deletion, planned: Step[]): void {
   const { id, vxlan, metro, otherUsers } = vlan;
   const holders = devicesNear(estate, vlan).flatMap((device) => {
     const goals = estate.goals.get(device.id)?.ports;
@@ -84,7 +86,7 @@ export function planDeletion(estate: Estate, { draft, vlan }: Deletion): void {
   }
 
   // Every detachment is part of the cutover, which ends before cleanup begins.
-  draft.add({
+  const deletion = draft.add({
     id: 'delete',
     kind: KINDS.deletion,
     phase: 'cleanup',
@@ -97,6 +99,9 @@ export function planDeletion(estate: Estate, { draft, vlan }: Deletion): void {
     batch: 'vlans',
     reversibility: 'irreversible',
   });
+  const ports = devicesNear(estate, vlan).flatMap((device) => device.ports);
+  const attachments = new Set(ports.map((port) => facts.attachment(port, vlan)));
+  for (const step of planned) if (attachments.has(step.fact)) step.finalAfter = deletion;
 }
 
 function devicesNear({ devices }: Estate, { metro }: PlannedVlan): Device[] {
