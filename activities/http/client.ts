@@ -10,6 +10,8 @@ import type { HttpReply, HttpRequest } from './exchange.ts';
 import { trustOf, type Trust } from './tls.ts';
 
 const CONNECTIONS = 16;
+/** A read sits this out, since failing would have every read of its activity made again. */
+const SHORT_THROTTLE_MS = 2000;
 /** Megaport lists a whole account in one reply, at a few kB a service. */
 const MAX_REPLY_MB = 128;
 
@@ -40,7 +42,7 @@ export class HttpClient {
   /** Resolves with any reply but a 429. */
   async send(request: VendorRequest, visit: Visit): Promise<HttpReply> {
     const pool = this.connect();
-    await this.awaitSlot(visit);
+    await this.awaitSlot(request, visit);
     const limits = {
       timeoutMs: this.account.timing.requestTimeout,
       sendBy: request.isWrite ? visit.sendBy : Infinity,
@@ -95,15 +97,19 @@ export class HttpClient {
         );
   }
 
-  private async awaitSlot({ signal }: Visit): Promise<void> {
+  private async awaitSlot(request: VendorRequest, visit: Visit): Promise<void> {
     const now = performance.now();
     const slot = Math.max(now, this.nextSlot);
     this.nextSlot = slot + 1000 / this.account.requestsPerSecond;
     if (slot > now) await sleep(slot - now);
-    if (signal.aborted)
+    if (visit.signal.aborted)
       throw new VendorError('passing', 'The attempt was called off before its request left.');
     // One request's 429 is a message to the whole account.
-    if (Date.now() < this.throttledUntil) throw this.throttled();
+    const wait = this.throttledUntil - Date.now();
+    if (wait <= 0) return;
+    if (request.isWrite || wait > SHORT_THROTTLE_MS) throw this.throttled();
+    await sleep(wait);
+    await this.awaitSlot(request, visit);
   }
 
   private throttled(): VendorError {

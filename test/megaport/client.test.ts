@@ -102,6 +102,15 @@ describe('the Megaport client', () => {
     expect([asked, error.details.retryAfterMs > 500_000]).toEqual([1, true]);
   });
 
+  it("has a read sit out another's short Retry-After", async () => {
+    const { simulator, api } = await connect();
+    simulator.inject({ match: ({ path }) => path === '/v2/products', fault: 'throttled' });
+    await expect(api().hosts()).rejects.toMatchObject({ details: { status: 429 } });
+    expect(await api().locations()).not.toEqual([]);
+    const [throttled, next] = simulator.requests.slice(-2);
+    expect(next!.time - throttled!.time).toBeGreaterThanOrEqual(1000);
+  });
+
   it("believes that a product is gone only in Megaport's own words", async () => {
     const { api } = await connect();
     expect(await api().host('aaaaaaaa-0000-4000-8000-000000000404')).toBeUndefined();
