@@ -17,10 +17,15 @@ const CHANGES = 200;
  * Nothing takes time to settle, so that no poll pads the count of requests.
  */
 function startVendors(lifetime: Lifetime): Promise<Simulator[]> {
-  const start = async (): Promise<Simulator> => {
-    const ports = ['old', 'new', 'far'].map((name) => ({ name, uid: randomUUID() }));
-    const vxcs = [{ name: 'vxc', uid: randomUUID(), a: 'old', b: 'far' }];
-    return lifetime.add(await startSimulator({ settleMs: 0, world: { megaport: { ports, vxcs } } }));
+  const start = async (_: unknown, index: number): Promise<Simulator> => {
+    const ports = ['old', 'new', 'far'].map((name) => ({ name }));
+    const vxcs = [{ name: 'vxc', a: 'old', b: 'far' }];
+    return lifetime.add(
+      await startSimulator({
+        settleMs: 0,
+        world: { megaport: { ports, vxcs, firstId: 10 * (index + 1) } },
+      }),
+    );
   };
   return Promise.all(Array.from({ length: CHANGES }, start));
 }

@@ -68,7 +68,7 @@ export class Network {
 
   readonly #context: VendorContext;
   readonly #links = new Map<Product, Lagged<boolean>>();
-  #nextId = 7001;
+  #nextId: number;
 
   constructor(world: MegaportWorld, context: VendorContext) {
     this.locations = world.locations;
@@ -76,6 +76,7 @@ export class Network {
     this.autoCable = world.autoCable;
     this.approvalQueue = world.approvalQueue;
     this.#context = context;
+    this.#nextId = world.firstId;
   }
 
   get hosts(): Host[] {

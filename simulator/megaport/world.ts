@@ -152,6 +152,8 @@ export const worldShape = z.strictObject({
   autoCable: z.boolean().default(true),
   /** Whether a partner must approve orders, changes and cancellations. */
   approvalQueue: z.boolean().default(false),
+  /** UIDs are made from ids, so simulators that serve one netsaga need ranges of their own. */
+  firstId: z.int().positive().default(7001),
   tokenLifetimeSeconds: z.int().positive().default(300),
   readings: readingsSchema.prefault({}),
 });

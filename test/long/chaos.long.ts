@@ -1,142 +1,159 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
 import { startApi } from '../../client/api/server.ts';
-import { isFinal, Netsaga, type Change } from '../../client/sdk/index.ts';
+import { isFinal, Netsaga } from '../../client/sdk/index.ts';
 import { hashOf } from '../../model/hash.ts';
 import { DEFAULT_TASK_QUEUE as taskQueue } from '../../model/temporal.ts';
-import { startSimulator } from '../../simulator/index.ts';
+import { startSimulator, type LoggedRequest, type Simulator } from '../../simulator/index.ts';
 import { connect } from '../../worker/connection.ts';
 import { Lifetime } from '../../worker/lifetime.ts';
 import { createLogger } from '../../worker/log.ts';
 import { upgrade } from '../megaport/support.ts';
 import { createNamespace, createSite, eventually, temporalAddress } from '../support/index.ts';
+import { HOUR_MS } from '../support/time.ts';
 
-const CHANGES = Number(process.env.CHAOS_CHANGES ?? 300);
+/** Ten changes share an account. With all in one, the run would be spent in listing its ports. */
+const ACCOUNTS = Number(process.env.CHAOS_ACCOUNTS ?? 30);
+const EDGES = Array.from({ length: 10 }, (_, index) => `edge-${index}`);
 const FAULTS = ['error-before', 'reply-lost', 'late-effect', 'throttled', 'expired-token'] as const;
 const KILL_EVERY_MS = 20_000;
-const TIMEOUT_MS = 3_600_000;
 
-const sites = Array.from({ length: CHANGES }, (_, index) => ({
-  edge: `edge-${index}`,
-  far: `far-${index}`,
-  vxc: `vxc-${index}`,
-}));
-const world = {
-  megaport: {
-    ports: sites.flatMap(({ edge, far }) => [{ name: edge, speed: '1G' }, { name: far }]),
-    vxcs: sites.map(({ edge, far, vxc }) => ({ name: vxc, a: { port: edge, vlan: 100 }, b: far })),
-  },
+/** Two cores cannot answer this many changes within the simulator's usual seconds. */
+const timing = {
+  sendWithin: '30s',
+  requestTimeout: '20s',
+  settle: '20s',
+  recovery: '1m',
+  patience: '10m',
+  statusLag: '0s',
+  poll: '2s',
 };
 
+/** Each of the five faults strikes one request in a hundred. */
+async function startFailingVendor(index: number): Promise<Simulator> {
+  const megaport = {
+    firstId: 1000 * (index + 1),
+    ports: EDGES.flatMap((name) => [{ name, speed: '1G' }, { name: `far-${name}` }]),
+    vxcs: EDGES.map((edge) => ({ name: `vxc-${edge}`, a: edge, b: `far-${edge}` })),
+  };
+  const simulator = await startSimulator({ world: { megaport }, settleMs: 1000 });
+  const lotOf = (request: LoggedRequest) =>
+    parseInt(hashOf([index, simulator.requests.lastIndexOf(request)], 6), 16) % 100;
+  FAULTS.forEach((fault, lot) =>
+    simulator.inject({ match: (request) => lotOf(request) === lot, fault, times: Infinity }),
+  );
+  return simulator;
+}
+
+/** Two workers, of which the older is killed and replaced until `stopKilling`. */
+async function startDoomedWorkers(lifetime: Lifetime, accounts: object) {
+  const policy = { standardChanges: [{ name: 'Upgrades', operations: ['megaport'] }] };
+  const site = lifetime.add(await createSite({ accounts, policy, workers: 2 }));
+  const [address, namespace] = [temporalAddress(), await createNamespace()];
+  const env = { TEMPORAL_ADDRESS: address, TEMPORAL_NAMESPACE: namespace };
+  const all = [site.spawn(['worker'], { env }), site.spawn(['worker'], { env })];
+  const client = await connect({ address, namespace });
+  lifetime.add(client.connection);
+  const api = { client, taskQueue, token: 'token', port: 0, patienceMs: 120_000 };
+  const { url } = lifetime.add(await startApi({ ...api, logger: createLogger('silent') }));
+  await Promise.all(all.map((worker) => worker.printed(/is running/)));
+
+  const killer = setInterval(() => {
+    void all.at(-2)!.stop('SIGKILL');
+    all.push(site.spawn(['worker'], { env }));
+  }, KILL_EVERY_MS);
+  const stopKilling = () => clearInterval(killer);
+  lifetime.add({ close: stopKilling });
+  return { netsaga: new Netsaga({ url, token: 'token', timeoutMs: 300_000 }), all, stopKilling };
+}
+
+/** Waits until each change has ended or must stay stopped. Answers how often it said `retry`. */
+async function attendTo(netsaga: Netsaga, count: number): Promise<number> {
+  let retries = 0;
+  for (const halted = new Set<string>(); halted.size < count; await sleep(5000)) {
+    for (const { id, state } of (await netsaga.list({ limit: count })).changes) {
+      if (isFinal(state)) halted.add(id);
+      if (state !== 'needs-attention' || halted.has(id)) continue;
+      const reasons = (await netsaga.get(id)).attention?.reasons;
+      // A token that is revoked twice running looks like a bad key.
+      if (reasons?.every((reason) => reason.includes('rejected the credentials'))) {
+        await netsaga.resolve(id, 'retry');
+        retries += 1;
+      } else if (reasons) {
+        halted.add(id);
+      }
+    }
+  }
+  return retries;
+}
+
 it(
-  `keeps the promise for ${CHANGES} changes at once, with 5% of requests failing and a worker killed every 20 s`,
+  `keeps the promise for ${ACCOUNTS * EDGES.length} changes at once, with 5% of requests failing and a worker killed every 20 s`,
   async () => {
     const lifetime = new Lifetime();
     try {
-      const simulator = lifetime.add(await startSimulator({ world, settleMs: 1000 }));
-      const { megaport } = simulator;
-      const before = megaport.snapshot();
-      FAULTS.forEach((fault, lot) => {
-        const match = () => parseInt(hashOf(simulator.requests.length, 6), 16) % 100 === lot;
-        simulator.inject({ match, fault, times: Infinity });
-      });
-
-      // Two cores cannot answer this many changes within the simulator's usual seconds.
-      const timing = {
-        sendWithin: '30s',
-        requestTimeout: '20s',
-        settle: '20s',
-        recovery: '1m',
-        patience: '10m',
-        statusLag: '0s',
-        poll: '2s',
-      };
-      const accounts = { megaport: { ...simulator.config().accounts.megaport, timing } };
-      const policy = { standardChanges: [{ name: 'Upgrades', operations: ['megaport'] }] };
-      const site = lifetime.add(await createSite({ accounts, policy, workers: 2 }));
-      const [address, namespace] = [temporalAddress(), await createNamespace()];
-      const env = {
-        TEMPORAL_ADDRESS: address,
-        TEMPORAL_NAMESPACE: namespace,
-        NETSAGA_LOG_LEVEL: 'error',
-      };
-      const workers = [site.spawn(['worker'], { env }), site.spawn(['worker'], { env })];
-      const client = await connect({ address, namespace });
-      lifetime.add(client.connection);
-      const logger = createLogger('silent');
-      const { url } = lifetime.add(
-        await startApi({ client, taskQueue, token: 'token', logger, port: 0, patienceMs: 120_000 }),
+      const vendors: Simulator[] = [];
+      while (vendors.length < ACCOUNTS)
+        vendors.push(lifetime.add(await startFailingVendor(vendors.length)));
+      const accounts = Object.fromEntries(
+        vendors.map((each, index) => [`a${index}`, { ...each.config().accounts.megaport, timing }]),
       );
-      const netsaga = new Netsaga({ url, token: 'token', timeoutMs: 300_000 });
-      await Promise.all(workers.map((worker) => worker.printed(/is running/)));
-
-      let kills = 0;
-      const killer = setInterval(() => {
-        void workers.shift()!.stop('SIGKILL');
-        workers.push(site.spawn(['worker'], { env }));
-        kills += 1;
-      }, KILL_EVERY_MS);
-      lifetime.add({ close: () => clearInterval(killer) });
+      const changes = vendors.flatMap(({ megaport }, index) =>
+        EDGES.map((edge) => {
+          const request = upgrade({ account: `a${index}`, port: edge });
+          return { id: `a${index}-${edge}`, request, megaport, edge, old: megaport.port(edge).uid };
+        }),
+      );
+      const { netsaga, all, stopKilling } = await startDoomedWorkers(lifetime, accounts);
 
       const startedAt = Date.now();
       await Promise.all(
-        sites.map(({ edge }) =>
-          eventually(
-            () => netsaga.submit(upgrade({ port: edge }), { id: edge }).catch(() => undefined),
-            { timeoutMs: TIMEOUT_MS },
-          ),
+        changes.map(({ id, request }) =>
+          eventually(() => netsaga.submit(request, { id }).catch(() => undefined), {
+            timeoutMs: HOUR_MS,
+          }),
         ),
       );
-      const hasHalted = ({ state }: Pick<Change, 'state'>) =>
-        isFinal(state) || state === 'needs-attention';
-      for (let halted = 0; halted < CHANGES; await sleep(5000)) {
-        halted = (await netsaga.list({ limit: CHANGES })).changes.filter(hasHalted).length;
-      }
-      clearInterval(killer);
-      await simulator.idle();
+      const retries = await attendTo(netsaga, changes.length);
+      const seconds = Math.round((Date.now() - startedAt) / 1000);
+      stopKilling();
+      await Promise.all(vendors.map((vendor) => vendor.idle()));
 
       const endings: Record<string, number> = {};
-      const { ports } = megaport.snapshot();
-      for (const { edge, vxc } of sites) {
-        const { state, attention } = await netsaga.get(edge);
+      for (const { id, megaport, edge, old } of changes) {
+        const { state, attention, cause } = await netsaga.get(id);
         endings[state] = (endings[state] ?? 0) + 1;
-        const old = before.ports.find(({ name }) => name === edge)!;
-        const bought = ports
-          .slice(before.ports.length)
-          .filter(({ name }) => name.split(' ')[0] === edge);
-        const { up, status, ends } = megaport.service(vxc);
+        const bought = megaport
+          .snapshot()
+          .ports.filter(({ uid, name }) => uid !== old && name.split(' ')[0] === edge);
+        const { up, status, ends } = megaport.service(`vxc-${edge}`);
         const seen = {
-          edge,
-          state,
-          why: attention?.reasons,
-          bought: bought.length,
-          up,
-          status,
-          on: ends[0]?.portUid,
-          old: megaport.port(old.uid).status,
+          ...{ id, up, status, why: attention?.reasons ?? cause },
+          ...{ bought: bought.length, on: ends[0]?.portUid, old: megaport.port(old).status },
         };
-        expect(seen).toMatchObject({ up: true, status: 'LIVE' });
-        // The only reason to stop is an order that may have been placed.
-        expect(seen).toMatchObject(
-          state === 'completed'
+        // The only reason to stay stopped is an order that may have been placed.
+        const doubt = [expect.stringContaining('may have been placed')];
+        expect(seen).toEqual({
+          ...{ id, up: true, status: 'LIVE' },
+          ...(state === 'completed'
             ? { bought: 1, on: bought[0]?.uid, old: 'DECOMMISSIONED' }
-            : {
-                why: [expect.stringContaining('may have been placed')],
-                bought: 0,
-                on: old.uid,
-                old: 'LIVE',
-              },
-        );
+            : { why: doubt, bought: 0, on: old, old: 'LIVE' }),
+        });
       }
-      expect(megaport.harms).toEqual([]);
-      const faults = simulator.requests.filter(({ fault }) => fault).length;
-      const seconds = Math.round((Date.now() - startedAt) / 1000);
-      process.stdout.write(
-        `Chaos: ${JSON.stringify({ endings, requests: simulator.requests.length, faults, kills, seconds })}\n`,
-      );
+      expect(vendors.flatMap(({ megaport }) => megaport.harms)).toEqual([]);
+
+      const logs = await Promise.all(all.map((worker) => worker.stop('SIGKILL')));
+      const lines = logs.flatMap(({ stdout, stderr }) => (stdout + stderr).split('\n'));
+      expect(lines.filter((line) => /nondeterminism/i.test(line))).toEqual([]);
+
+      const requests = vendors.flatMap((vendor) => vendor.requests);
+      const faults = requests.filter(({ fault }) => fault).length;
+      const kills = all.length - 2;
+      const figures = { endings, requests: requests.length, faults, kills, retries, seconds };
+      process.stdout.write(`Chaos: ${JSON.stringify(figures)}\n`);
     } finally {
       await lifetime.close();
     }
   },
-  TIMEOUT_MS,
+  HOUR_MS,
 );
