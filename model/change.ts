@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { differenceSchema, planSchema } from './plan.ts';
-import { recordedRequestSchema } from './request.ts';
+import { recordedRequestSchema } from './recorded-request.ts';
 import { RESOLUTIONS, STATES } from './states.ts';
 import { opaqueSchema } from './step.ts';
 
@@ -57,6 +57,7 @@ export type ChangeSummary = z.infer<typeof changeSummarySchema>;
 export const changeSchema = z.object({
   version: z.literal(1),
   ...changeSummarySchema.shape,
+  authors: z.array(z.string()).optional().describe('Whoever submitted or amended it'),
   request: recordedRequestSchema,
   plan: planSchema.nullable().describe('Null until the change has been planned'),
   difference: differenceSchema.optional().describe('Why a new approval is wanted'),

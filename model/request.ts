@@ -32,16 +32,3 @@ export const requestSchema = z.strictObject({
     .describe('The Terraform resources that the change touches, for the handback'),
 });
 export type ChangeRequest = z.infer<typeof requestSchema>;
-
-/** A request as a change remembers it. Loose, so that a record outlives the schema that checked it. */
-export const recordedRequestSchema = z.looseObject({
-  title: z.string(),
-  ticket: z.string().optional(),
-  window: z
-    .object({ start: z.string(), end: z.string(), timezone: z.string().optional() })
-    .optional(),
-  soak: z.string().optional(),
-  confirmWithin: z.string().optional(),
-  onFailure: z.enum(['rollback', 'hold']).optional(),
-  operations: z.array(z.looseObject({ kind: z.string() })),
-});
