@@ -53,7 +53,7 @@ export interface Submission {
   submittedBy: string;
 }
 
-/** Set by the API at the start. The workflow updates `title` and `ticket` when it is amended. */
+/** Set by the API at the start. The workflow keeps up to date what a list needs. */
 export interface ChangeMemo {
   title: string;
   ticket?: string;
@@ -61,4 +61,8 @@ export interface ChangeMemo {
   submittedAt: string;
   /** Of the request as first submitted, which makes submitting it again harmless. */
   requestHash: string;
+  /** Whoever submitted or amended it. Absent until it is amended. */
+  authors?: string[];
+  /** Kept up only while it awaits approval. */
+  approvedBy?: string[];
 }

@@ -82,6 +82,7 @@ class Driver {
     for (;;) {
       this.hasNews = false;
       this.publishState();
+      this.publishApprovers();
       if (this.state.stage === 'ended') return viewOf(this.state);
 
       const tasks = tasksOf(this.state);
@@ -103,7 +104,8 @@ class Driver {
   private obey(command: Command): Change {
     this.tell({ type: 'command', command });
     if (command.type === 'amend') {
-      upsertMemo({ title: command.request.title, ticket: command.request.ticket ?? null });
+      const { title, ticket = null } = command.request;
+      upsertMemo({ title, ticket, authors: this.state.authors });
     }
     return viewOf(this.state);
   }
@@ -119,6 +121,14 @@ class Driver {
     const value = publicState(this.state);
     if (workflowInfo().typedSearchAttributes.get(stateAttribute) === value) return;
     upsertSearchAttributes([{ key: stateAttribute, value }]);
+  }
+
+  /** So that the inbox does not ask again of someone who has approved. */
+  private publishApprovers(): void {
+    if (publicState(this.state) !== 'awaiting-approval') return;
+    const approvedBy = this.state.approvals.map(({ by }) => by);
+    const published = workflowInfo().memo?.approvedBy ?? [];
+    if (JSON.stringify(published) !== JSON.stringify(approvedBy)) upsertMemo({ approvedBy });
   }
 
   /** The alarm is kept like a task, so it is not set anew each time that something happens. */
