@@ -2,7 +2,9 @@
 import { z } from 'zod';
 import { changeSummarySchema, type ChangeSummary } from './change.ts';
 import { forbiddance, type Action, type Caller } from './identity.ts';
+import { mayBeSamePerson } from './person.ts';
 import { isFinal, STATES, type State } from './states.ts';
+import type { ChangeMemo } from './temporal.ts';
 
 /** In the order in which they are shown. `others` waits for a person, but not for this one. */
 export const SECTIONS = ['mine', 'others', 'running', 'scheduled', 'finished'] as const;
@@ -41,15 +43,24 @@ export const inboxSchema = z.object({
 export type Inbox = z.infer<typeof inboxSchema>;
 type Row = Inbox['changes'][number];
 
-export function sectionOf({ state, submittedBy }: ChangeSummary, caller: Caller): Section {
+/** A summary, with what it takes to know whose approval would count. */
+export type Listing = ChangeSummary & Pick<ChangeMemo, 'authors' | 'approvedBy'>;
+
+export function sectionOf(change: Listing, caller: Caller): Section {
+  const { state } = change;
   if (isFinal(state)) return 'finished';
   const action = WANTED.get(state);
   if (!action) return HELD.includes(state) ? 'scheduled' : 'running';
-  const isOwn = action === 'approve' && caller.fourEyes && submittedBy === caller.name;
-  return isOwn || forbiddance(caller, action) ? 'others' : 'mine';
+  const isSpent = action === 'approve' && hasHadSay(change, caller);
+  return isSpent || forbiddance(caller, action) ? 'others' : 'mine';
 }
 
-export function inboxOf(changes: ChangeSummary[], caller: Caller, query: InboxQuery): Inbox {
+function hasHadSay(change: Listing, { name, fourEyes }: Caller): boolean {
+  const { submittedBy, authors = [submittedBy], approvedBy = [] } = change;
+  return [...(fourEyes ? authors : []), ...approvedBy].some((by) => mayBeSamePerson(by, name));
+}
+
+export function inboxOf(changes: Listing[], caller: Caller, query: InboxQuery): Inbox {
   const { section, limit } = query;
   const found = changes
     .filter(matcher(query))

@@ -4,6 +4,7 @@ import { executionInfoFromRaw } from '@temporalio/client/lib/helpers';
 import { z } from 'zod';
 import { changeSchema, type Change, type ChangeSummary } from '../../model/change.ts';
 import { hashOf } from '../../model/hash.ts';
+import type { Listing } from '../../model/inbox.ts';
 import { STATES, type State } from '../../model/states.ts';
 import {
   changeIdOf,
@@ -34,7 +35,10 @@ const memoSchema = z.object({
   submittedBy: z.string(),
   submittedAt: z.string(),
   requestHash: z.string(),
+  authors: z.array(z.string()).optional(),
+  approvedBy: z.array(z.string()).optional(),
 });
+const stateSchema = z.enum(STATES);
 
 export interface ListOptions {
   state?: State;
@@ -45,7 +49,7 @@ export interface ListOptions {
 }
 
 export interface ChangeList {
-  changes: ChangeSummary[];
+  changes: Listing[];
   nextPageToken?: string;
 }
 
@@ -90,6 +94,7 @@ async function cutShort(backend: Backend, execution: Execution): Promise<Change>
   return {
     version: 1,
     ...summary,
+    authors: last?.authors,
     request: last?.request ?? { title: summary.title, operations: [] },
     plan: last?.plan ?? null,
     progress: (last?.progress ?? []).map((step) =>
@@ -111,7 +116,7 @@ async function cutShort(backend: Backend, execution: Execution): Promise<Change>
 
 function summaryOf(execution: Execution): ChangeSummary {
   const { title, ticket, submittedBy, submittedAt } = memoOf(execution);
-  const recorded = z.enum(STATES).parse(execution.typedSearchAttributes.get(STATE_KEY));
+  const recorded = stateSchema.parse(execution.typedSearchAttributes.get(STATE_KEY));
   return {
     id: changeIdOf(execution.workflowId),
     title,
@@ -121,6 +126,11 @@ function summaryOf(execution: Execution): ChangeSummary {
     submittedAt,
     endedAt: execution.closeTime?.toISOString(),
   };
+}
+
+function listingOf(execution: Execution): Listing {
+  const { authors, approvedBy } = memoOf(execution);
+  return { ...summaryOf(execution), authors, approvedBy };
 }
 
 function filterFor(state: State | undefined): string {
@@ -153,7 +163,7 @@ export async function listChanges(backend: Backend, options: ListOptions): Promi
     page.executions.map((raw) => executionInfoFromRaw(raw, loadedDataConverter, raw, namespace)),
   );
   const nextPageToken = page.nextPageToken.length > 0 ? seal(page.nextPageToken) : undefined;
-  return { changes: executions.map(summaryOf), nextPageToken };
+  return { changes: executions.map(listingOf), nextPageToken };
 }
 
 /** A page token carries a checksum, since Temporal answers a damaged one as it does an outage. */

@@ -1,21 +1,25 @@
 /** The account that a change gives of itself. */
 import type { Attention, Change, Progress } from '../../model/change.ts';
-import type { Resolution } from '../../model/states.ts';
+import { isFinal, type Resolution, type State } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import { expiryOf } from './approvals.ts';
 import { failureOf } from './forward.ts';
 import { groupBy } from './groups.ts';
 import { refusalsOf } from './refusals.ts';
 import { waysOut } from './resolutions.ts';
-import { isQueued, runOf, stepsOf, stepsWhere, type ChangeState, type Run } from './state.ts';
+import { isQueued, isWritten, runOf, stepsOf, stepsWhere } from './state.ts';
+import type { ChangeState, Run } from './state.ts';
 import { publicState } from './status.ts';
 import { forTimer, waitingFor } from './waiting.ts';
 
 const MAX_LIKE_FAILURES = 3;
 
+const HELD: State[] = ['needs-attention', 'paused', 'frozen', 'awaiting-reschedule'];
+
 export function viewOf(state: ChangeState): Change {
   const shown = publicState(state);
   const hasHalted = ['needs-attention', 'abandoned', 'rolled-back'].includes(shown);
+  const isStill = HELD.includes(shown) || isFinal(shown);
   return {
     version: 1,
     id: state.id,
@@ -25,6 +29,7 @@ export function viewOf(state: ChangeState): Change {
     submittedBy: state.submittedBy,
     submittedAt: iso(state.submittedAt),
     endedAt: isoIfAny(state.endedAt),
+    authors: state.authors,
     request: state.request,
     plan: state.plan,
     difference: state.difference,
@@ -35,7 +40,7 @@ export function viewOf(state: ChangeState): Change {
     })),
     confirmBy: isoIfAny(state.confirmBy),
     refusals: refusalsOf(state),
-    progress: stepsOf(state).map((step) => progressOf(step, runOf(state, step.id))),
+    progress: stepsOf(state).map((step) => progressOf(step, runOf(state, step.id), isStill)),
     waiting: shown === 'needs-attention' ? undefined : waitingFor(state),
     cause: state.cause,
     attention: shown === 'needs-attention' ? attentionOf(state) : undefined,
@@ -54,10 +59,10 @@ function isoIfAny(time: number | undefined): string | undefined {
   return time === undefined ? undefined : iso(time);
 }
 
-function progressOf(step: Step, run: Run): Progress {
+function progressOf(step: Step, run: Run, isStill: boolean): Progress {
   return {
     step: step.id,
-    status: statusOf(step, run),
+    status: statusOf(step, run, isStill),
     note: run.note,
     found: run.touched ? (run.found ?? step.before) : undefined,
     baseline: run.baseline,
@@ -66,7 +71,7 @@ function progressOf(step: Step, run: Run): Progress {
   };
 }
 
-function statusOf(step: Step, run: Run): Progress['status'] {
+function statusOf(step: Step, run: Run, isStill: boolean): Progress['status'] {
   const isUndo = run.direction === 'undo';
   switch (run.status) {
     case 'pending':
@@ -82,7 +87,9 @@ function statusOf(step: Step, run: Run): Progress['status'] {
       return run.status;
     default:
       if (isQueued(run) || (step.action === 'gate' && run.lastReading)) return 'waiting';
-      return isUndo ? 'undoing' : 'running';
+      if (isUndo) return 'undoing';
+      // Its turn had come, but a change that stands still will not send it.
+      return isStill && !isWritten(run) ? 'pending' : 'running';
   }
 }
 

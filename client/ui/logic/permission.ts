@@ -2,6 +2,7 @@
 import type { Change } from '../../../model/change.ts';
 import type { Command } from '../../../model/command.ts';
 import { ROLE_FOR, type Action, type Caller } from '../../../model/identity.ts';
+import { mayBeSamePerson } from '../../../model/person.ts';
 import { isFinal } from '../../../model/states.ts';
 import { hasWritten } from './items.ts';
 
@@ -28,10 +29,14 @@ function byState(verb: Verb, change: Change): string | undefined {
 
 function byPerson(verb: Verb, change: Change, { name, fourEyes }: Caller): string | undefined {
   if (verb !== 'approve') return undefined;
-  if (fourEyes && change.submittedBy === name) {
+  const isCaller = (other: string): boolean => mayBeSamePerson(other, name);
+  if (fourEyes && isCaller(change.submittedBy)) {
     return 'You submitted this change, so someone else must approve it.';
   }
-  return change.approvals?.some(({ by }) => by === name)
+  if (fourEyes && change.authors?.some(isCaller)) {
+    return 'You amended this change, so someone else must approve it.';
+  }
+  return change.approvals?.some(({ by }) => isCaller(by))
     ? 'You have approved this plan. It now needs someone else.'
     : undefined;
 }
