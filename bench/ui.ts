@@ -1,17 +1,20 @@
 /** How soon the UI is usable in a real browser, with an empty cache, on a large change and a full inbox. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { Netsaga, NetsagaError, type Change, type ChangeInput } from '../client/sdk/index.ts';
 import { startSimulator } from '../simulator/index.ts';
 import { findChromium, HOW_TO_GET_CHROMIUM, launchChromium } from '../test/support/chromium.ts';
 import type { Lifetime } from '../worker/lifetime.ts';
+import { judge, type Figure } from './figure.ts';
 import { startScratch } from './measure.ts';
 
 const STEPS = 500;
 const CHANGES = 1000;
 const MAX_MS = 1000;
-const MAX_BYTES = 300_000;
+const MAX_KB = 300;
 const VISITS = 5;
 const SUBMITTERS = 4;
+const IDLE = { lookMs: 200, busyMs: 20, mostLooks: 25 };
 
 const PORTS = ['a', 'b', 'c', 'd', 'e'];
 const world = {
@@ -102,10 +105,19 @@ export async function uiPasses(lifetime: Lifetime, stopping: AbortSignal): Promi
   await signedIn.close();
 
   const pages = [
-    { name: `change, ${steps} steps`, path: `/changes/${id}`, sign: '.node.many' },
-    { name: `inbox, ${CHANGES} changes`, path: '/', sign: '.pager' },
+    {
+      name: `change, ${steps} steps`,
+      path: `/changes/${id}`,
+      sign: "document.querySelector('.node.many')",
+    },
+    {
+      name: `inbox, ${CHANGES} changes`,
+      path: '/',
+      // A list from before the last of them was filed does not count.
+      sign: `document.querySelector('.pager')?.textContent.includes('of ${CHANGES.toLocaleString('en')}')`,
+    },
   ];
-  const misses: string[] = [];
+  const figures: Figure[] = [];
   let bytes = 0;
   for (const { name, path, sign } of pages) {
     const visits: Visit[] = [];
@@ -113,23 +125,37 @@ export async function uiPasses(lifetime: Lifetime, stopping: AbortSignal): Promi
       visits.push(await visit(browser, cookies, server.url + path, sign));
     const times = visits.map(({ ms }) => Math.round(ms));
     const median = times.toSorted((a, b) => a - b)[Math.floor(VISITS / 2)] ?? Infinity;
-    console.log(
-      `  ${name.padEnd(20)} median ${median} ms (at most ${MAX_MS}), of ${times.join(', ')}`,
-    );
-    if (median > MAX_MS) misses.push(`The ${name} took too long.`);
+    figures.push({
+      name: `${name}, ms, median of ${times.join(', ')}`,
+      value: median,
+      max: MAX_MS,
+    });
     bytes = Math.max(bytes, ...visits.map((each) => each.bytes));
   }
-  console.log(
-    `  ${'first load'.padEnd(20)} ${Math.round(bytes / 1000)} kB (under ${MAX_BYTES / 1000})`,
-  );
-  if (bytes >= MAX_BYTES) misses.push('The first load is too large.');
-  for (const miss of misses) console.log(`  FAILED: ${miss}`);
-  return misses.length === 0;
+  return judge([...figures, { name: 'first load, kB', value: bytes / 1000, max: MAX_KB }]);
+}
+
+/**
+ * An empty cache takes a new window, and Chromium spends about a second of CPU on that window's own
+ * address bar after it has opened. A person's window is open before they follow a link.
+ */
+async function untilIdle(browser: Browser): Promise<void> {
+  const session = await browser.newBrowserCDPSession();
+  const spentMs = async (): Promise<number> => {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
+  };
+  for (let looks = 0; looks < IDLE.mostLooks; looks += 1) {
+    const before = await spentMs();
+    await sleep(IDLE.lookMs);
+    if ((await spentMs()) - before <= IDLE.busyMs) break;
+  }
+  await session.detach();
 }
 
 type Cookies = Awaited<ReturnType<ReturnType<Page['context']>['cookies']>>;
 
-/** Timed by the page's own clock, from the start of navigation to the frame after `sign` is there. */
+/** Timed by the page's own clock, from the start of navigation to the frame after `sign` is true. */
 async function visit(
   browser: Browser,
   cookies: Cookies,
@@ -141,12 +167,13 @@ async function visit(
     await context.addCookies(cookies);
     await context.addInitScript(`
       window.usable = new Promise((resolve) => {
-        const look = () => document.querySelector('${sign}')
+        const look = () => ${sign}
           ? setTimeout(() => resolve(performance.now()))
           : requestAnimationFrame(look);
         look();
       });`);
     const page = await context.newPage();
+    await untilIdle(browser);
     await page.goto(url, { waitUntil: 'commit' });
     const ms = await page.evaluate<number>('window.usable');
     const bytes = await page.evaluate<number>(`

@@ -3,49 +3,84 @@
  * kept here. One that has ended never alters, and is read only once.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChangeSummary } from '../../model/change.ts';
+import type { Listing } from '../../model/inbox.ts';
 import { listChanges } from './read.ts';
 import type { Backend } from './temporal.ts';
 
 const MAX_ENDED = 10_000;
 const PAGE = 1000;
-/** However many browsers are looking, Temporal is asked once in this time. */
-const FRESH_MS = 500;
+/** However many browsers are looking, Temporal rests this many times as long as it listed. */
+const REST_FACTOR = 4;
+const MIN_REST_MS = 500;
+const MAX_REST_MS = 10_000;
 const PATIENCE_MS = 100;
-const STAND_IN_MS = 5000;
+/** How often the list is read while nobody is looking. */
+const WARM_MS = 60_000;
 /** Temporal's index may learn of one ending after a later one. */
 const INDEX_LAG_MS = 10_000;
 /** Drops what Temporal has since deleted, and finds what it indexed later still. */
 const REBUILD_MS = 600_000;
 
 export interface Holdings {
-  changes: ChangeSummary[];
+  changes: Listing[];
   /** Present once older changes have been left out. */
   endedSince?: string;
 }
 
 export class Catalogue {
-  #ended: ChangeSummary[] = [];
+  #ended: Listing[] = [];
   #builtAt = 0;
   #latest?: Promise<Holdings>;
   #staleAt = 0;
-  #last?: { holdings: Holdings; readAt: number };
+  #warming?: NodeJS.Timeout;
+  #last?: { holdings: Holdings; tookMs: number };
 
   constructor(private readonly backend: Backend) {}
 
-  /** Listing a thousand open changes is slow, so a recent list stands in while they are read. */
+  /** Temporal may take a second over a thousand open changes, so the last list stands in. */
   read(): Promise<Holdings> {
     const reading = this.#readAfresh();
     const last = this.#last;
-    if (!last || Date.now() - last.readAt > STAND_IN_MS) return reading;
-    return Promise.race([reading, sleep(PATIENCE_MS, last.holdings)]);
+    if (!last) return reading;
+    return Promise.race([
+      reading,
+      sleep(last.tookMs > PATIENCE_MS ? 0 : PATIENCE_MS, last.holdings),
+    ]);
+  }
+
+  /** So that whoever looks first finds a list to stand in. */
+  keepWarm(): void {
+    // A failure is for the next reader to hear of.
+    const warm = (): void => void this.#readAfresh().catch(() => undefined);
+    this.#warming = setInterval(warm, WARM_MS).unref();
+    warm();
+  }
+
+  close(): void {
+    clearInterval(this.#warming);
   }
 
   #readAfresh(): Promise<Holdings> {
     if (this.#latest && Date.now() < this.#staleAt) return this.#latest;
     this.#staleAt = Infinity;
-    this.#latest = this.#refresh().finally(() => (this.#staleAt = Date.now() + FRESH_MS));
+    this.#latest = this.#timedRefresh();
     return this.#latest;
+  }
+
+  async #timedRefresh(): Promise<Holdings> {
+    const startedAt = Date.now();
+    try {
+      const holdings = await this.#refresh();
+      this.#last = { holdings, tookMs: Date.now() - startedAt };
+      return holdings;
+    } catch (error) {
+      // An old list must not hide an outage.
+      this.#last = undefined;
+      throw error;
+    } finally {
+      const restMs = Math.min(REST_FACTOR * (this.#last?.tookMs ?? 0), MAX_REST_MS);
+      this.#staleAt = Date.now() + Math.max(MIN_REST_MS, restMs);
+    }
   }
 
   async #refresh(): Promise<Holdings> {
@@ -54,20 +89,20 @@ export class Catalogue {
     const since = new Date(known[0] ? endOf(known[0]) - INDEX_LAG_MS : 1).toISOString();
     // Open ones first, so that one that ends in between is seen twice instead of not at all.
     const open = await this.#list("ExecutionStatus = 'Running'");
-    const lately = await this.#list(`CloseTime >= '${since}'`, MAX_ENDED);
+    // In a SQL index, an open workflow counts as closing at the end of time.
+    const ended = `ExecutionStatus != 'Running' AND CloseTime >= '${since}'`;
+    const lately = await this.#list(ended, MAX_ENDED);
 
     this.#ended = lastOfEach([...known, ...lately])
       .sort((a, b) => endOf(b) - endOf(a))
       .slice(0, MAX_ENDED);
     if (isRebuild) this.#builtAt = Date.now();
     const endedSince = this.#ended[MAX_ENDED - 1]?.endedAt;
-    const holdings = { changes: lastOfEach([...open, ...this.#ended]), endedSince };
-    this.#last = { holdings, readAt: Date.now() };
-    return holdings;
+    return { changes: lastOfEach([...open, ...this.#ended]), endedSince };
   }
 
-  async #list(where: string, most = Infinity): Promise<ChangeSummary[]> {
-    const changes: ChangeSummary[] = [];
+  async #list(where: string, most = Infinity): Promise<Listing[]> {
+    const changes: Listing[] = [];
     let pageToken: string | undefined;
     do {
       const page = await listChanges(this.backend, { where, limit: PAGE, pageToken });
@@ -78,10 +113,10 @@ export class Catalogue {
   }
 }
 
-function endOf({ endedAt, submittedAt }: ChangeSummary): number {
+function endOf({ endedAt, submittedAt }: Listing): number {
   return Date.parse(endedAt ?? submittedAt);
 }
 
-function lastOfEach(changes: ChangeSummary[]): ChangeSummary[] {
+function lastOfEach(changes: Listing[]): Listing[] {
   return [...new Map(changes.map((change) => [change.id, change])).values()];
 }

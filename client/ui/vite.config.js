@@ -13,8 +13,22 @@ const precompress = {
   },
 };
 
+/** Starts data/early.ts, and the font, without waiting for the app or its styles. */
+const headStart = {
+  name: 'head-start',
+  transformIndexHtml(_html, { bundle = {} }) {
+    const find = (pattern) => `/${Object.keys(bundle).find((name) => pattern.test(name))}`;
+    const script = { type: 'module', async: true, crossorigin: true, src: find(/early-.*\.js$/) };
+    const font = { rel: 'preload', as: 'font', crossorigin: true, href: find(/\.woff2$/) };
+    return [
+      { tag: 'script', attrs: script, injectTo: 'head' },
+      { tag: 'link', attrs: font, injectTo: 'head' },
+    ];
+  },
+};
+
 export default defineConfig({
-  plugins: [precompress],
+  plugins: [headStart, precompress],
   build: {
     outDir: '../../dist/ui',
     emptyOutDir: true,
@@ -22,7 +36,11 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
     license: { fileName: 'licenses.md' },
-    // Libraries mark modules for server rendering, which this app does not do.
-    rolldownOptions: { checks: { pluginTimings: false, moduleLevelDirective: false } },
+    modulePreload: false,
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'early', test: /data[\\/]early\.ts$/ }] } },
+      // Libraries mark modules for server rendering, which this app does not do.
+      checks: { pluginTimings: false, moduleLevelDirective: false },
+    },
   },
 });

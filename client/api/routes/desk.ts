@@ -10,6 +10,15 @@ import { errors, type App } from './shared.ts';
 
 export function addDeskRoutes(app: App, backend: Backend): void {
   const catalogue = new Catalogue(backend);
+  app.addHook('onListen', (done) => {
+    catalogue.keepWarm();
+    done();
+  });
+  app.addHook('onClose', (_app, done) => {
+    catalogue.close();
+    done();
+  });
+
   app.get(
     '/v1/inbox',
     {

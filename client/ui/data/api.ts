@@ -5,9 +5,8 @@ import { planSchema } from '../../../model/plan.ts';
 import { CSRF_HEADER } from '../../../model/ui.ts';
 import { NetsagaError } from '../../sdk/error.ts';
 import { noteServerTime } from './clock.ts';
+import { READ_TIMEOUT_MS, takeEarlyReply } from './early.ts';
 
-/** The server says within about ten seconds that Temporal or its workers are down. */
-const READ_TIMEOUT_MS = 20_000;
 /** Planning reads the vendors, for up to a quarter of an hour. */
 export const SLOW_MS = 960_000;
 
@@ -80,7 +79,7 @@ async function exchange(
       : 'netsaga cannot be reached.';
   let reply: Response, text: string;
   try {
-    reply = await fetch(path, request);
+    reply = await (takeEarlyReply(path) ?? fetch(path, request));
     noteServerTime(reply.headers.get('date'));
     text = await reply.text();
   } catch (cause) {

@@ -15,8 +15,7 @@ import { lockBoardSchema } from '../../../model/lock-board.ts';
 import type { LockBoard } from '../../../model/locks.ts';
 import { isFinal, type State } from '../../../model/states.ts';
 import { call, changePath, hasCode, isOutage, SLOW_MS } from './api.ts';
-
-export const SESSION_PATH = '/auth/session';
+import { firstPath, SESSION_PATH } from './early.ts';
 
 /** A link that drops its packets gives no error until the request times out. */
 const LATE_MS = 5000;
@@ -64,8 +63,17 @@ export function reading<T extends object>(schema: z.ZodType<T>, path: string): U
     },
     // Merging would part a reply from its ETag.
     structuralSharing: false,
+    // What was read for the first page is not read again as that page is drawn.
+    staleTime: 500,
     meta: { isLive: true },
   };
+}
+
+export async function readFirstPage(): Promise<void> {
+  const path = firstPath();
+  if (!path) return;
+  const schema = path.startsWith('/v1/inbox') ? inboxSchema : changeSchema;
+  await queries.query(reading<object>(schema, path));
 }
 
 export function useChange(id: string): UseQueryResult<Change> {

@@ -1,10 +1,11 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { z } from 'zod';
 import { SIGN_IN_FAILURES, welcomeSchema } from '../../../model/ui.ts';
 import type { Session, SignInFailure, Welcome } from '../../../model/ui.ts';
 import { call, setCsrfToken } from './api.ts';
-import { queries, SESSION_PATH } from './queries.ts';
+import { SESSION_PATH } from './early.ts';
+import { queries } from './queries.ts';
 
 const FAILURES: Record<SignInFailure, string> = {
   denied: 'The identity provider did not let you in.',
@@ -25,19 +26,25 @@ export function useSession(): Session {
   return session;
 }
 
+const WELCOME: UseQueryOptions<Welcome> = {
+  queryKey: [SESSION_PATH],
+  async queryFn() {
+    const welcome = await call(welcomeSchema, SESSION_PATH);
+    setCsrfToken(welcome.session?.csrf ?? '');
+    // Whoever signs in next must not be shown what the last person read.
+    if (!welcome.session)
+      queries.removeQueries({ predicate: (q) => q.queryKey[0] !== SESSION_PATH });
+    return welcome;
+  },
+  staleTime: 500,
+};
+
+export function readWelcome(): Promise<Welcome> {
+  return queries.query(WELCOME);
+}
+
 export function useWelcome(): UseQueryResult<Welcome> {
-  return useQuery({
-    queryKey: [SESSION_PATH],
-    async queryFn() {
-      const welcome = await call(welcomeSchema, SESSION_PATH);
-      setCsrfToken(welcome.session?.csrf ?? '');
-      // Whoever signs in next must not be shown what the last person read.
-      if (!welcome.session)
-        queries.removeQueries({ predicate: (q) => q.queryKey[0] !== SESSION_PATH });
-      return welcome;
-    },
-    refetchInterval: ({ state }) => (state.error ? 2000 : 60_000),
-  });
+  return useQuery({ ...WELCOME, refetchInterval: ({ state }) => (state.error ? 2000 : 60_000) });
 }
 
 export async function signIn(body: { token: string } | { code: string }): Promise<void> {

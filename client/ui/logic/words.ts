@@ -10,10 +10,13 @@ export function some(names: string[], separator = ', '): string {
   return names.length > 2 ? `${shown} and ${names.length - 2} more` : shown;
 }
 
+/** Making a format takes far longer than using it, and a page shows dozens of times. */
+const formats = new Map<string, Intl.DateTimeFormat>();
+
 /** `Sat 16 Jan, 02:00 GMT+11`, in the viewer's zone unless one is given. */
 export function formatMoment(time: number | string, timeZone?: string, seconds = false): string {
   const date = new Date(time);
-  return date.toLocaleString('en-GB', {
+  const options: Intl.DateTimeFormatOptions = {
     weekday: 'short',
     day: 'numeric',
     month: 'short',
@@ -23,7 +26,11 @@ export function formatMoment(time: number | string, timeZone?: string, seconds =
     second: seconds ? '2-digit' : undefined,
     timeZone,
     timeZoneName: 'short',
-  });
+  };
+  const key = JSON.stringify(options);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat('en-GB', options);
+  formats.set(key, format);
+  return format.format(date);
 }
 
 export function formatClock(time: number | string): string {
