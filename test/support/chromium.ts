@@ -1,5 +1,5 @@
 /** A real Chromium, for the UI's tests and its benchmark. */
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type StdioOptions } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
@@ -31,14 +31,21 @@ function installed(): string | undefined {
     ON_A_MAC,
     chromium.executablePath(),
   ];
-  return places.find(isExecutable);
+  return places.filter(isExecutable).find(starts);
+}
+
+/** Ubuntu's package is a stub that wants a snap, and Playwright's build may lack its libraries. */
+function starts(path: string): boolean {
+  return spawnSync(path, ['--version'], { stdio: 'ignore', timeout: 60_000 }).status === 0;
 }
 
 function install(): string | undefined {
-  process.stderr.write('Installing Chromium for the browser tests, once only...\n');
+  process.stderr.write('Installing Chromium for the browser tests...\n');
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   const run = (program: string, ...args: string[]): void => {
-    spawnSync(program, args, { env, stdio: 'ignore', timeout: INSTALL_TIMEOUT_MS });
+    // An installer's complaints are the only account of why the tests were skipped.
+    const stdio: StdioOptions = ['ignore', 'ignore', 'inherit'];
+    spawnSync(program, args, { env, stdio, timeout: INSTALL_TIMEOUT_MS });
   };
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     run('apt-get', 'update');
