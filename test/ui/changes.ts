@@ -14,7 +14,7 @@ export function changeStories(story: Story): void {
     stack = await startStack({
       settleMs: 60,
       freshNamespace: true,
-      world: worldOf('upgrade', 'reject', 'back', 'stuck', 'drift'),
+      world: worldOf('upgrade', 'reject', 'back', 'stuck', 'drift', 'hand'),
       config: {
         users: ONE_OF_EACH,
         ui: {
@@ -135,6 +135,23 @@ export function changeStories(story: Story): void {
     },
     PHONE,
   );
+
+  story('hands its locks to the change that waits behind it', async (tab) => {
+    const window = { start: '2040-01-16T02:00Z', end: '2040-01-16T04:00Z' };
+    await start('holder', evacuation('hand', { window }));
+    await stack.until('holder', 'scheduled');
+    await start('waiter', evacuation('hand'));
+    await stack.until('waiter', 'waiting-for-locks');
+    await tab.visit(stack, 'admin', '/changes/holder');
+    await tab.button('Actions').click();
+    await tab.button('Hand over its locks').click();
+    await tab.dialog.getByLabel('Hand them to').selectOption('waiter');
+    await tab.dialog.getByLabel('Reason').fill('It cannot wait');
+    await tab.button('Hand over its locks', tab.dialog).click();
+    await tab.sees('It cannot wait', tab.card('Timeline'));
+    await stack.until('waiter', 'completed');
+    expect(homesOf(stack.simulator, 'hand')).toEqual(['hand-new', 'hand-new']);
+  });
 
   story('changes under its approver, who must read it again', async (tab) => {
     await submit('drift', evacuation('drift'));

@@ -88,8 +88,34 @@ export function deskStories(story: Story): void {
     { colorScheme: 'dark' },
   );
 
+  story("does not let one amendment replace another's unseen", async (tab) => {
+    await stack.as('requester').submit(byHand('First'), { id: 'shared' });
+    await tab.visit(stack, 'admin', '/changes/shared/amend');
+    const source = tab.page.getByLabel('Change file, in YAML');
+    await source.fill((await source.inputValue()).replace('First', 'Mine'));
+    // Polls, which alone name what they already have, bring no news.
+    await tab.page.route('**/v1/changes/shared', (route) =>
+      route.request().headers()['if-none-match']
+        ? route.fulfill({ status: 304 })
+        : route.continue(),
+    );
+    await stack.as('requester').amend('shared', byHand('Theirs'));
+    await tab.button('Amend the change').click();
+    await tab.sees(/title: Theirs/, tab.page.getByRole('alert'));
+    expect((await stack.netsaga.get('shared')).title).toBe('Theirs');
+
+    await tab.button('I have read the newer request').click();
+    await tab.button('Amend the change').click();
+    await tab.sees('You amended this change, so someone else must approve it.');
+    expect(await tab.button('Approve').isDisabled()).toBe(true);
+    expect(await stack.netsaga.get('shared')).toMatchObject({
+      title: 'Mine',
+      authors: ['requester', 'admin'],
+    });
+  });
+
   story(
-    'orders a freeze, shows who holds locks, and lifts it',
+    'orders a freeze, shows who holds locks, lets one change through, and lifts it',
     async (tab) => {
       await tab.visit(stack, 'admin', '/locks');
       await tab.act('Freeze every change', { Reason: 'Storm' });
@@ -99,6 +125,16 @@ export function deskStories(story: Story): void {
       await tab.sees('held', tab.card('Locks').getByRole('link'));
       await tab.expectAccessible();
       await stack.until('held', 'frozen');
+      const other = await stack.as('requester').submit(byHand('Urgent'), { id: 'urgent' });
+      await stack.netsaga.approve('urgent', { digest: other.plan!.digest });
+      await tab.page.goto(`${stack.url}/changes/urgent`);
+      await tab.seesState('Frozen');
+      await tab.act('Override the freeze', { Reason: 'It repairs the damage' });
+      await tab.sees('Move the cable.');
+      await tab.sees('It repairs the damage', tab.card('Timeline'));
+      expect((await stack.netsaga.get('held')).state).toBe('frozen');
+
+      await tab.page.getByRole('link', { name: 'See the freeze' }).click();
       await tab.act('Lift the freeze');
       await stack.until('held', 'awaiting-acknowledgement');
     },

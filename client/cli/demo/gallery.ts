@@ -42,7 +42,6 @@ function exhibits(): Exhibit[][] {
     leftIn: 'awaiting-approval',
     request: {
       title: 'Upgrade the Sydney edge to 10G',
-      ticket: 'CHG0031207',
       window: windowIn(0),
       operations: upgradeOf('syd-edge-1'),
     },
@@ -53,7 +52,6 @@ function exhibits(): Exhibit[][] {
       leftIn: 'rolled-back',
       request: {
         title: 'Upgrade the Melbourne edge to 10G',
-        ticket: 'CHG0031188',
         operations: upgradeOf('mel-edge-1'),
       },
       arrange: refuseSecondMelbourneMove,
@@ -63,7 +61,6 @@ function exhibits(): Exhibit[][] {
       leftIn: 'needs-attention',
       request: {
         title: 'Upgrade the Melbourne edge, second attempt',
-        ticket: 'CHG0031199',
         onFailure: 'hold',
         operations: upgradeOf('mel-edge-1'),
       },

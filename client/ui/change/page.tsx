@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Change } from '../../../model/change.ts';
 import { differenceBetween } from '../../../model/planning/difference.ts';
@@ -60,12 +60,14 @@ function ChangeView({ change }: { change: Change }): ReactNode {
     },
   });
 
+  // Until something is written the traffic comes last, so a large plan is not kept waiting for it.
+  const isDrawn = useDeferredValue(true, false);
   const isBlocked = (plan?.blockers.length ?? 0) > 0;
   const isUnderWay = hasWritten(change);
   // The costs and warnings of a plan that was not carried out would read as facts.
   const holds = !isFinal(state) || state === 'completed';
   const risks = plan && (holds || isBlocked) && <Risks key="risks" plan={plan} items={items} />;
-  const traffic = (isUnderWay || !isFinal(state)) && (
+  const traffic = (isUnderWay || (isDrawn && !isFinal(state))) && (
     <Traffic key="traffic" change={change} items={items} />
   );
   const steps = plan && <PlanCard key="plan" plan={plan} items={items} />;
@@ -90,6 +92,7 @@ function ChangeView({ change }: { change: Change }): ReactNode {
       {plan && holds && !isBlocked && <Impact plan={plan} />}
       <div className="columns">
         <div className="stack">
+          {state === 'planning' && !plan && <Loading />}
           {/* An approver wants the risks first, and someone in the middle of it wants the traffic. */}
           {isBlocked && !isUnderWay
             ? risks
@@ -101,7 +104,9 @@ function ChangeView({ change }: { change: Change }): ReactNode {
           {plan && !isBlocked && items.length > 0 && (
             <>
               <Approvals change={change} plan={plan} />
-              <Schedule plan={plan} request={change.request} />
+              {(!isFinal(state) || plan.window) && (
+                <Schedule plan={plan} request={change.request} />
+              )}
             </>
           )}
           <Timeline entries={change.timeline} />

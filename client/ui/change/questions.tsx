@@ -69,6 +69,13 @@ export const WAYS_OUT: Record<Resolution, Label> = {
   abandon: { label: 'Abandon', icon: Unplug, kind: 'danger' },
 };
 
+const WAY_OUT_TITLES: Record<Resolution, string> = {
+  retry: 'Try again?',
+  fixed: 'Has it been put right?',
+  rollback: 'Roll back now?',
+  abandon: 'Abandon this change?',
+};
+
 export function questionOf(ask: Ask, change: Change): Question {
   const plain = (title: string, text: ReactNode, more?: ReactNode): Question => ({
     title,
@@ -163,7 +170,12 @@ export function questionOf(ask: Ask, change: Change): Question {
     }
     case 'override-freeze':
       return {
-        ...grave(plain('Let this change through the freeze?', 'Every other change stays held.')),
+        ...grave(
+          plain(
+            'Let this change through the freeze?',
+            'The freeze no longer holds it, so it may touch traffic. Every other change stays held.',
+          ),
+        ),
         comment: 'required',
       };
     case 'hand-locks':
@@ -171,7 +183,7 @@ export function questionOf(ask: Ask, change: Change): Question {
         ...grave(
           plain(
             'Hand the locks to another change?',
-            'This change queues right behind it, and plans again when it has them back.',
+            'The other change goes first. This one waits right behind it, and plans again when it has its locks back.',
             <Successor id={change.id} />,
           ),
         ),
@@ -200,7 +212,7 @@ export function questionOf(ask: Ask, change: Change): Question {
       const effect = change.attention?.waysOut.find((way) => way.resolution === resolution)?.effect;
       const left = resolution === 'abandon' && <Sentences of={few(change.remains)} />;
       const question = plain(
-        `Resolve with “${label}”?`,
+        WAY_OUT_TITLES[resolution],
         effect ?? 'The rollback looks again, and goes on.',
         left,
       );

@@ -70,7 +70,11 @@ export function Situation({ change, items, offerOf, swap }: Props): ReactNode {
   const fixed = offerOf('resolve', { resolution: 'fixed' });
   if (state === 'rolling-back' && !fixed.obstacle)
     offers.push({ ...fixed, label: 'It has been decided', kind: undefined });
-  const sentences = [gistOf(change, items), waiting ? inViewersZone(waiting) : cause];
+  const hasTurnedBack = waiting !== undefined || state === 'rolled-back';
+  const sentences = [
+    gistOf(change, items),
+    hasTurnedBack ? waiting && inViewersZone(waiting) : cause,
+  ];
   const lead = attention ? '' : sentences.filter(Boolean).join(' ');
 
   return (
@@ -118,7 +122,7 @@ export function Situation({ change, items, offerOf, swap }: Props): ReactNode {
           <DifferenceList {...difference} />
         </Part>
       )}
-      {waiting && cause && !attention && (
+      {hasTurnedBack && cause && !attention && (
         <Part title="Why it turned back">
           <Sentences of={[cause]} />
         </Part>
@@ -150,6 +154,9 @@ function gistOf(change: Change, items: Item[]): string | undefined {
     const left = items.filter((item) => !isBehind(item));
     const touching = left.filter(({ step }) => step.traffic).length;
     const final = left.filter(({ step }) => step.reversibility === 'irreversible').length;
+    // Nobody can say what a person's own step does to traffic, so it is counted apart.
+    const manual = left.filter(({ step }) => step.action === 'manual').length;
+    const byHand = manual > 0 ? `${manual} by hand, ` : '';
     const written = hasWritten(change)
       ? 'Some steps are already done.'
       : 'Nothing has been written yet.';
@@ -157,7 +164,7 @@ function gistOf(change: Change, items: Item[]): string | undefined {
     const when = window
       ? ` Its window is ${formatMoment(window.opensAt)} to ${formatMoment(window.closesAt)}.`
       : '';
-    return `${count(left.length, 'step')} to go: ${touching || 'none'} touching traffic, ${final || 'none'} irreversible. ${written}${when}`;
+    return `${count(left.length, 'step')} to go: ${byHand}${touching || (byHand ? 'no other' : 'none')} touching traffic, ${final || 'none'} irreversible. ${written}${when}`;
   }
   if (change.state === 'rejected' || change.state === 'cancelled') {
     const { by, reason } = change.timeline.findLast((entry) => entry.by) ?? {};

@@ -97,7 +97,7 @@ export function Traffic({ change, items }: { change: Change; items: Item[] }): R
         <p className="card-foot">
           {time ? (
             <>
-              {isAllRead ? 'Read from the network' : 'As last seen, the oldest part'}{' '}
+              {isAllRead ? 'Read from the network' : 'As last seen. Oldest reading:'}{' '}
               <Distance to={time} /> ({formatMoment(time, undefined, true)})
             </>
           ) : (

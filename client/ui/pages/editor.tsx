@@ -1,18 +1,18 @@
 /** Writing a change: a new one, or a new request for one that has written nothing. */
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { Eye, FileText, Send } from 'lucide-react';
+import { Eye, FileText, Send, TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { stringify } from 'yaml';
 import { planSchema } from '../../../model/plan.ts';
 import { validationSchema, type Validation } from '../../../model/validation.ts';
 import { call, changePath } from '../data/api.ts';
-import { postChange, useChange } from '../data/queries.ts';
+import { postChange, reread, useChange } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
 import { lackOfRole } from '../logic/permission.ts';
 import { count } from '../logic/words.ts';
 import { Empty, Failure, Loading } from '../parts/blank.tsx';
-import { Complaint } from '../parts/boxes.tsx';
+import { Complaint, Notice } from '../parts/boxes.tsx';
 import { Field, Offers } from '../parts/controls.tsx';
 import { pageOf, useTitle } from '../parts/text.tsx';
 import { Preview } from '../plan/preview.tsx';
@@ -21,6 +21,7 @@ import { Source } from './source.tsx';
 const TYPING_PAUSE_MS = 300;
 /** A session that ends, or a look at another page, must not cost anyone their text. */
 const DRAFT = 'netsaga-draft';
+const OVERTAKEN = 'Read the newer request before you replace it.';
 
 export default function EditorPage({ id }: { id?: string }): ReactNode {
   useTitle(id ? `Amend ${id}` : 'New change');
@@ -29,7 +30,7 @@ export default function EditorPage({ id }: { id?: string }): ReactNode {
       <div className="page-head">
         <h1>{id ? `Amend ${id}` : 'New change'}</h1>
       </div>
-      {id ? <Amendment id={id} /> : <Editor initial={sessionStorage.getItem(DRAFT) ?? ''} />}
+      {id ? <Amendment id={id} /> : <Editor latest={sessionStorage.getItem(DRAFT) ?? ''} />}
     </>
   );
 }
@@ -37,13 +38,15 @@ export default function EditorPage({ id }: { id?: string }): ReactNode {
 function Amendment({ id }: { id: string }): ReactNode {
   const { data, error } = useChange(id);
   if (!data) return error ? <Failure error={error} /> : <Loading />;
-  return <Editor amends={id} initial={stringify(data.request)} />;
+  return <Editor amends={id} latest={stringify(data.request)} />;
 }
 
-function Editor({ amends, initial }: { amends?: string; initial: string }): ReactNode {
+/** `latest` is the draft, or the request that the change now has. */
+function Editor({ amends, latest }: { amends?: string; latest: string }): ReactNode {
   const { caller } = useSession();
   const [, navigate] = useLocation();
-  const [text, setText] = useState(initial);
+  const [base, setBase] = useState(latest);
+  const [text, setText] = useState(latest);
   const [id, setId] = useState('');
   const { validation, isCurrent, error } = useValidation(text);
   const request = isCurrent ? validation?.request : undefined;
@@ -53,15 +56,19 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
       call(planSchema, '/v1/plans', { body: { request: asked } }),
   });
   const submitting = useMutation({
-    mutationFn: () =>
-      amends
-        ? postChange(changePath(amends, 'amend'), { request })
-        : postChange('/v1/changes', { id: id.trim() || undefined, request }),
+    mutationFn: async () => {
+      if (!amends) return postChange('/v1/changes', { id: id.trim() || undefined, request });
+      // The page may be behind, and an amendment replaces the whole request.
+      if (stringify((await reread(amends)).request) !== base) throw new Error(OVERTAKEN);
+      return postChange(changePath(amends, 'amend'), { request });
+    },
     onSuccess: (change) => {
       if (!amends) sessionStorage.removeItem(DRAFT);
       navigate(pageOf(change.id));
     },
   });
+  // Its own amendment alters the request a moment before the page is left.
+  const isOvertaken = !!amends && latest !== base && (submitting.isIdle || submitting.isError);
   const edit = (edited: string): void => {
     setText(edited);
     if (!amends) sessionStorage.setItem(DRAFT, edited);
@@ -97,7 +104,17 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
             />
           </Field>
         )}
-        <Complaint error={error ?? submitting.error} />
+        {isOvertaken ? (
+          <Overtaken
+            latest={latest}
+            onRead={() => {
+              setBase(latest);
+              submitting.reset();
+            }}
+          />
+        ) : (
+          <Complaint error={error ?? submitting.error} />
+        )}
         <Offers
           of={[
             {
@@ -114,7 +131,7 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
               label: amends ? 'Amend the change' : 'Submit',
               icon: Send,
               kind: planning.data ? 'primary' : undefined,
-              obstacle: obstacle ?? blocked,
+              obstacle: obstacle ?? blocked ?? (isOvertaken ? OVERTAKEN : undefined),
               isBusy: submitting.isPending,
               take: () => {
                 submitting.mutate();
@@ -136,6 +153,21 @@ function Editor({ amends, initial }: { amends?: string; initial: string }): Reac
         )}
       </div>
     </div>
+  );
+}
+
+function Overtaken({ latest, onRead }: { latest: string; onRead: () => void }): ReactNode {
+  return (
+    <Notice tone="warn" icon={TriangleAlert} role="alert">
+      <div className="stack">
+        <p>
+          <strong>The request has changed since you opened this.</strong> Yours would replace all of
+          it, so copy what should stay.
+        </p>
+        <pre className="instructions">{latest}</pre>
+        <Offers of={[{ label: 'I have read the newer request', take: onRead }]} />
+      </div>
+    </Notice>
   );
 }
 

@@ -13,7 +13,7 @@ import { Dialog, type Question } from '../parts/dialog.tsx';
 import { Badge } from '../parts/states.tsx';
 import { ChangeLink, Distance, useTitle } from '../parts/text.tsx';
 
-const FEW_KEYS = 6;
+const FEW_KEYS = 2;
 
 type Order = 'freeze' | 'unfreeze';
 

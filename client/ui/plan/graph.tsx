@@ -31,7 +31,9 @@ interface Props {
 
 export function Graph({ layout, span, plan, selected, onSelect }: Props): ReactNode {
   const { cells, edges, columns, rows, noReturn } = layout;
-  const { width, height } = BOXES.find(({ fits }) => span <= fits) ?? NARROWEST;
+  // On a phone the widest box would not fit even alone.
+  const { width, height } =
+    BOXES.find((box) => span <= box.fits && box.width + 2 * MARGIN < innerWidth) ?? NARROWEST;
 
   const left = (column: number): number => MARGIN + column * (width + GAP.x);
   const top = (row: number): number =>

@@ -4,7 +4,7 @@ import { durationOf } from '../../../model/estimate.ts';
 import { formatPrice, groupBy } from '../../../model/format.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatSpan, total } from '../../../model/report/facts.ts';
-import type { Cost } from '../../../model/step.ts';
+import type { Cost, Step } from '../../../model/step.ts';
 import { some } from '../logic/words.ts';
 
 const MOST_EFFECTS = 2;
@@ -40,6 +40,11 @@ export function Impact({ plan }: { plan: Plan }): ReactNode {
   );
 }
 
+/** Nobody can say what a person's own step does to traffic. */
+function isUnforeseeable({ action, phase, traffic }: Step): boolean {
+  return action === 'manual' && phase === 'cutover' && !traffic;
+}
+
 function services({ steps }: Plan): Tile {
   const names = new Map(
     steps.flatMap(({ service }) => (service ? [[service.id, service.name]] : [])),
@@ -48,7 +53,15 @@ function services({ steps }: Plan): Tile {
   const touching = steps.filter(({ traffic }) => traffic).length;
   const accounts = [...new Set(steps.flatMap(({ account }) => account || []))];
   const where = accounts.length > 0 ? [`Account: ${some(accounts)}`] : [];
-  return ['Steps that touch traffic', `${touching} of ${steps.length}`, ...where];
+  const byHand = steps.filter(isUnforeseeable).length;
+  return byHand > 0
+    ? [
+        'Steps that may touch traffic',
+        `${touching + byHand} of ${steps.length}`,
+        `${byHand} by hand`,
+        ...where,
+      ]
+    : ['Steps that touch traffic', `${touching} of ${steps.length}`, ...where];
 }
 
 function interruption({ steps, timing, estimate }: Plan): Tile {
@@ -56,9 +69,7 @@ function interruption({ steps, timing, estimate }: Plan): Tile {
   const whole = estimate ? [`The whole cutover takes up to ${formatSpan(estimate.cutoverMs)}`] : [];
   const touching = steps.filter(({ traffic }) => traffic);
   if (touching.length === 0) {
-    // Nobody can say what a person's own step does to traffic.
-    const isByHand = steps.some(({ action, phase }) => action === 'manual' && phase === 'cutover');
-    return [name, isByHand ? 'Not known' : 'None planned', ...whole];
+    return [name, steps.some(isUnforeseeable) ? 'Not known' : 'None planned', ...whole];
   }
   const longest = formatSpan(Math.max(...touching.map((step) => durationOf(step, timing))));
   if (steps.some(({ service }) => service)) return [name, `Up to ${longest} each`, ...whole];

@@ -13,6 +13,11 @@ function zoneOf({ window }: Change['request']): string {
   return window?.timezone ?? (hours ? `${hours}:${minutes}` : 'UTC');
 }
 
+/** Without the zone's name, since GMT and UTC are one time. */
+function onTheClock(time: number, zone?: string): string {
+  return formatMoment(time, zone).replace(/ \S+$/, '');
+}
+
 export function Schedule({ plan, request }: { plan: Plan; request: Change['request'] }): ReactNode {
   const { window, lastSafeStart, estimate, confirmWithinMs, soakMs, rules } = plan;
   const zone = zoneOf(request);
@@ -24,9 +29,10 @@ export function Schedule({ plan, request }: { plan: Plan; request: Change['reque
       <dd>
         {formatMoment(time)} <small>your time</small>
       </dd>
-      {formatMoment(time, zone) !== formatMoment(time) && (
+      {onTheClock(time, zone) !== onTheClock(time) && (
         <dd className="muted">
-          {formatMoment(time, zone)} <small>{zone.split('/').at(-1)?.replaceAll('_', ' ')}</small>
+          {formatMoment(time, zone)}{' '}
+          <small>{zone.split('/').slice(1).at(-1)?.replaceAll('_', ' ')}</small>
         </dd>
       )}
     </div>
