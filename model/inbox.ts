@@ -39,6 +39,7 @@ export const inboxSchema = z.object({
   page: z.number(),
   limit: z.number(),
   endedSince: z.string().optional().describe('If present, what ended earlier was not searched'),
+  isStale: z.boolean().optional().describe('An old list stands in while a new one is read'),
 });
 export type Inbox = z.infer<typeof inboxSchema>;
 type Row = Inbox['changes'][number];

@@ -16,6 +16,8 @@ const MAX_REST_MS = 10_000;
 const PATIENCE_MS = 100;
 /** How often the list is read while nobody is looking. */
 const WARM_MS = 60_000;
+/** Older than any list that is being watched. */
+const STALE_MS = MAX_REST_MS + 2000;
 /** Temporal's index may learn of one ending after a later one. */
 const INDEX_LAG_MS = 10_000;
 /** Drops what Temporal has since deleted, and finds what it indexed later still. */
@@ -25,6 +27,8 @@ export interface Holdings {
   changes: Listing[];
   /** Present once older changes have been left out. */
   endedSince?: string;
+  /** The list is an old one, and a newer is being read. */
+  isStale?: boolean;
 }
 
 export class Catalogue {
@@ -33,7 +37,7 @@ export class Catalogue {
   #latest?: Promise<Holdings>;
   #staleAt = 0;
   #warming?: NodeJS.Timeout;
-  #last?: { holdings: Holdings; tookMs: number };
+  #last?: { holdings: Holdings; tookMs: number; readAt: number };
 
   constructor(private readonly backend: Backend) {}
 
@@ -42,10 +46,8 @@ export class Catalogue {
     const reading = this.#readAfresh();
     const last = this.#last;
     if (!last) return reading;
-    return Promise.race([
-      reading,
-      sleep(last.tookMs > PATIENCE_MS ? 0 : PATIENCE_MS, last.holdings),
-    ]);
+    const standIn = { ...last.holdings, isStale: Date.now() - last.readAt > STALE_MS || undefined };
+    return Promise.race([reading, sleep(last.tookMs > PATIENCE_MS ? 0 : PATIENCE_MS, standIn)]);
   }
 
   /** So that whoever looks first finds a list to stand in. */
@@ -71,7 +73,7 @@ export class Catalogue {
     const startedAt = Date.now();
     try {
       const holdings = await this.#refresh();
-      this.#last = { holdings, tookMs: Date.now() - startedAt };
+      this.#last = { holdings, tookMs: Date.now() - startedAt, readAt: Date.now() };
       return holdings;
     } catch (error) {
       // An old list must not hide an outage.

@@ -89,7 +89,8 @@ export function deskStories(story: Story): void {
   );
 
   story("does not let one amendment replace another's unseen", async (tab) => {
-    await stack.as('requester').submit(byHand('First'), { id: 'shared' });
+    // A direction mark is spelled out wherever it is shown, but must come back as it was.
+    await stack.as('requester').submit(byHand('First\u200f'), { id: 'shared' });
     await tab.visit(stack, 'admin', '/changes/shared/amend');
     const source = tab.page.getByLabel('Change file, in YAML');
     await source.fill((await source.inputValue()).replace('First', 'Mine'));
@@ -109,7 +110,7 @@ export function deskStories(story: Story): void {
     await tab.sees('You amended this change, so someone else must approve it.');
     expect(await tab.button('Approve').isDisabled()).toBe(true);
     expect(await stack.netsaga.get('shared')).toMatchObject({
-      title: 'Mine',
+      title: 'Mine\u200f',
       authors: ['requester', 'admin'],
     });
   });

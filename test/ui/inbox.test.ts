@@ -60,6 +60,19 @@ test('lists an open change once, before anyone looks, and then hides no outage',
   );
   expect(ids.filter((id) => id === 'change/open')).toHaveLength(1);
 
+  // Whoever looks after a quiet minute is not kept waiting, but is told that the list is old.
+  const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  let answer!: () => void;
+  const slow = new Promise<void>((resolve) => (answer = resolve));
+  list.mockImplementationOnce((request) =>
+    slow.then(() => service.listWorkflowExecutions(request)),
+  );
+  const early = catalogue.read();
+  clock.mockRestore();
+  expect(await early).toMatchObject({ isStale: true });
+  answer();
+  await eventually(async () => !(await catalogue.read()).isStale);
+
   list.mockRejectedValue(new Error('Temporal is away'));
   await eventually(() =>
     catalogue.read().then(

@@ -30,8 +30,8 @@ export function addDeskRoutes(app: App, backend: Backend): void {
       },
     },
     async ({ query, caller }) => {
-      const { changes, endedSince } = await catalogue.read();
-      return { ...inboxOf(changes, caller, query), endedSince };
+      const { changes, ...limits } = await catalogue.read();
+      return { ...inboxOf(changes, caller, query), ...limits };
     },
   );
 

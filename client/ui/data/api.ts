@@ -1,6 +1,7 @@
 /** Calls to the HTTP API. Every failure is a `NetsagaError`, as in the SDK. */
 import { z } from 'zod';
 import { visible } from '../../../model/format.ts';
+import { parseJson } from '../../../model/json.ts';
 import { planSchema } from '../../../model/plan.ts';
 import { CSRF_HEADER } from '../../../model/ui.ts';
 import { NetsagaError } from '../../sdk/error.ts';
@@ -53,7 +54,7 @@ export async function call<T extends object>(
   });
   if (reply.status === 304 && known) return known;
 
-  const { data } = schema.safeParse(parse(verbatim ? text : unmasked(text)));
+  const { data } = schema.safeParse(parseJson(verbatim ? text : unmasked(text)));
   if (!data) {
     const message = 'This page does not understand the server, which may be newer: reload it.';
     throw new NetsagaError('bad-reply', message);
@@ -86,7 +87,7 @@ async function exchange(
     throw new NetsagaError('unreachable', lost, { cause });
   }
   if (reply.status < 400) return { reply, text };
-  const failure = failureSchema.safeParse(parse(unmasked(text))).data?.error;
+  const failure = failureSchema.safeParse(parseJson(unmasked(text))).data?.error;
   // An error in any other form comes from a proxy, for a server that is down.
   throw failure
     ? new NetsagaError(failure.code, failure.message, failure)
@@ -96,14 +97,6 @@ async function exchange(
 /** A character that reverses the reading order could make a step read as another. */
 function unmasked(json: string): string {
   return json.replace(/\p{Bidi_Control}/gu, (character) => `\\${visible(character)}`);
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {

@@ -53,13 +53,22 @@ export function stalled(): QueryState | undefined {
     .sort((a, b) => a.dataUpdatedAt - b.dataUpdatedAt)[0];
 }
 
-export function reading<T extends object>(schema: z.ZodType<T>, path: string): UseQueryOptions<T> {
+function keyOf(path: string, verbatim?: boolean): string[] {
+  return verbatim ? [path, 'verbatim'] : [path];
+}
+
+export function reading<T extends object>(
+  schema: z.ZodType<T>,
+  path: string,
+  verbatim?: boolean,
+): UseQueryOptions<T> {
+  const queryKey = keyOf(path, verbatim);
   return {
-    queryKey: [path],
+    queryKey,
     queryFn() {
       askedAt.set(path, Date.now());
-      const known = queries.getQueryData<T>([path]);
-      return call(schema, path, { known }).finally(() => askedAt.delete(path));
+      const known = queries.getQueryData<T>(queryKey);
+      return call(schema, path, { known, verbatim }).finally(() => askedAt.delete(path));
     },
     // Merging would part a reply from its ETag.
     structuralSharing: false,
@@ -87,9 +96,19 @@ export function useChange(id: string): UseQueryResult<Change> {
   });
 }
 
+/** For a request that is to be edited and sent back, whose text must stay as it is. */
+export function useVerbatimChange(id: string): UseQueryResult<Change> {
+  const options = reading(changeSchema, changePath(id), true);
+  return useQuery({ ...options, refetchInterval: 1500, gcTime: 0 });
+}
+
 export function useInbox(search: string): UseQueryResult<Inbox> {
   const options = reading(inboxSchema, `/v1/inbox?${search}`);
-  return useQuery({ ...options, refetchInterval: 2000, placeholderData: keepPreviousData });
+  return useQuery({
+    ...options,
+    refetchInterval: ({ state }) => (state.data?.isStale ? 250 : 2000),
+    placeholderData: keepPreviousData,
+  });
 }
 
 export function useLocks(everyMs: number): UseQueryResult<LockBoard> {
@@ -104,15 +123,16 @@ export function useInspection(id: string): UseQueryResult<Inspection> {
 }
 
 /** A poll that left before the command did must not overwrite its answer. */
-async function remember<T>(path: string, answer: T): Promise<T> {
+async function remember<T>(path: string, answer: T, verbatim?: boolean): Promise<T> {
   await queries.cancelQueries({ queryKey: [path] });
   askedAt.delete(path);
-  queries.setQueryData([path], answer);
+  queries.setQueryData(keyOf(path, verbatim), answer);
   return answer;
 }
 
-export async function reread(id: string): Promise<Change> {
-  return remember(changePath(id), await call(changeSchema, changePath(id)));
+export async function reread(id: string, { verbatim = false } = {}): Promise<Change> {
+  const path = changePath(id);
+  return remember(path, await call(changeSchema, path, { verbatim }), verbatim);
 }
 
 export async function postChange(path: string, body: object): Promise<Change> {

@@ -4,12 +4,13 @@ import { Eye, FileText, Send, TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { stringify } from 'yaml';
+import type { Change } from '../../../model/change.ts';
 import { planSchema } from '../../../model/plan.ts';
 import { validationSchema, type Validation } from '../../../model/validation.ts';
 import { call, changePath } from '../data/api.ts';
-import { postChange, reread, useChange } from '../data/queries.ts';
+import { postChange, reread, useVerbatimChange } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
-import { lackOfRole } from '../logic/permission.ts';
+import { lackOfRole, obstacleTo } from '../logic/permission.ts';
 import { count } from '../logic/words.ts';
 import { Empty, Failure, Loading } from '../parts/blank.tsx';
 import { Complaint, Notice } from '../parts/boxes.tsx';
@@ -36,13 +37,13 @@ export default function EditorPage({ id }: { id?: string }): ReactNode {
 }
 
 function Amendment({ id }: { id: string }): ReactNode {
-  const { data, error } = useChange(id);
+  const { data, error } = useVerbatimChange(id);
   if (!data) return error ? <Failure error={error} /> : <Loading />;
-  return <Editor amends={id} latest={stringify(data.request)} />;
+  return <Editor amends={data} latest={stringify(data.request)} />;
 }
 
 /** `latest` is the draft, or the request that the change now has. */
-function Editor({ amends, latest }: { amends?: string; latest: string }): ReactNode {
+function Editor({ amends, latest }: { amends?: Change; latest: string }): ReactNode {
   const { caller } = useSession();
   const [, navigate] = useLocation();
   const [base, setBase] = useState(latest);
@@ -59,8 +60,9 @@ function Editor({ amends, latest }: { amends?: string; latest: string }): ReactN
     mutationFn: async () => {
       if (!amends) return postChange('/v1/changes', { id: id.trim() || undefined, request });
       // The page may be behind, and an amendment replaces the whole request.
-      if (stringify((await reread(amends)).request) !== base) throw new Error(OVERTAKEN);
-      return postChange(changePath(amends, 'amend'), { request });
+      const now = await reread(amends.id, { verbatim: true });
+      if (stringify(now.request) !== base) throw new Error(OVERTAKEN);
+      return postChange(changePath(amends.id, 'amend'), { request });
     },
     onSuccess: (change) => {
       if (!amends) sessionStorage.removeItem(DRAFT);
@@ -82,7 +84,8 @@ function Editor({ amends, latest }: { amends?: string; latest: string }): ReactN
     if (problems.length > 0) return `Correct ${count(problems.length, 'mistake')} first.`;
     return request ? undefined : 'The file has yet to be checked.';
   };
-  const obstacle = lackOfRole(caller, 'submit') ?? flaw();
+  const obstacle =
+    (amends ? obstacleTo('amend', amends, caller) : lackOfRole(caller, 'submit')) ?? flaw();
   const blocked = planning.data?.blockers.length
     ? 'The plan has blockers, so it cannot run.'
     : undefined;

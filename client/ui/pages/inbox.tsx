@@ -111,9 +111,14 @@ export function InboxPage(): ReactNode {
           )}
         </select>
       </search>
+      {inbox?.isStale && (
+        <p className="muted" role="status">
+          This list may be a minute old. Updating…
+        </p>
+      )}
       {error && !(inbox && isOutage(error)) ? (
         <Failure error={error} />
-      ) : !inbox ? (
+      ) : !inbox || (inbox.isStale && inbox.total === 0) ? (
         <Loading />
       ) : inbox.total === 0 ? (
         <Nothing filters={filters} />
