@@ -49,3 +49,8 @@ export interface LockBoard {
 export function lockWorkflowId(taskQueue: string): string {
   return `locks/${taskQueue}`;
 }
+
+/** What a change with nothing to lock asks for, since only those with a claim hear of a freeze. */
+export function tokenLockOf(change: string): string {
+  return `change/${change}`;
+}

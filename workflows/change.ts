@@ -5,12 +5,12 @@ import {
   ApplicationFailure,
   CancellationScope,
   condition,
-  continueAsNew,
   defineQuery,
   defineSignal,
   defineUpdate,
   isCancellation,
   log,
+  makeContinueAsNewFunc,
   setHandler,
   sleep,
   upsertMemo,
@@ -93,7 +93,8 @@ class Driver {
         this.reconcile(tasks);
         await condition(() => this.hasNews);
       } else if (allHandlersFinished()) {
-        await continueAsNew<typeof change>(this.state);
+        // Unless it is told, Temporal hands on the memo that the run began with.
+        await makeContinueAsNewFunc<typeof change>({ memo: workflowInfo().memo })(this.state);
       } else {
         // A handler ends a moment after its news, and nothing else may come to wake a full run.
         await condition(allHandlersFinished);

@@ -10,12 +10,13 @@ import { scene } from '../support/scene.ts';
 describe('a change that lasts', () => {
   it.concurrent(
     'carries a rollback on in a new run when its history fills',
-    scene({}, async ({ simulator, netsaga, temporal, run, until }) => {
+    scene({}, async ({ simulator, netsaga, temporal, until }) => {
       const account = witness(simulator);
-      const { id } = await run(
-        unconfirmed(upgrade({ keepNewPort: false })),
-        'awaiting-confirmation',
-      );
+      const request = unconfirmed(upgrade({ keepNewPort: false }));
+      const { id } = await netsaga.submit(request);
+      const { plan } = await netsaga.amend(id, { ...request, title: 'Amended' });
+      await netsaga.approve(id, { digest: plan!.digest });
+      await until(id, 'awaiting-confirmation');
       simulator.megaport.setApprovalQueue(true);
       await netsaga.cancel(id);
       await eventually(() => simulator.megaport.approvals.length > 0);
@@ -35,6 +36,7 @@ describe('a change that lasts', () => {
       await noise();
       await eventually(async () => (await handle.describe()).runId !== runId);
       expect((await netsaga.get(id)).state).toBe('rolling-back');
+      expect((await handle.describe()).memo).toMatchObject({ title: 'Amended' });
 
       simulator.megaport.setApprovalQueue(false);
       simulator.megaport.approve();

@@ -1,4 +1,5 @@
 /** Who has approved the plan, whether that is enough, and for how long. */
+import { tokenLockOf } from '../../model/locks.ts';
 import { canonical } from '../../model/json.ts';
 import type { Difference, Plan } from '../../model/plan.ts';
 import { differenceBetween } from '../../model/planning/difference.ts';
@@ -49,8 +50,7 @@ export function awaitApprovals(state: ChangeState, now: number): void {
     record(state, now, `Needs no approval, as the standard change "${name}".`);
   }
   const locks = stepsOf(state).flatMap((step) => step.locks);
-  // A change with nothing to lock still makes a claim, so that it hears of a freeze.
-  addLocks(state, locks.length > 0 ? locks : [`change/${state.id}`]);
+  addLocks(state, locks.length > 0 ? locks : [tokenLockOf(state.id)]);
   state.difference = undefined;
   state.cleared = undefined;
   enter(state, 'locking');

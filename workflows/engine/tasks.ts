@@ -13,7 +13,7 @@ import {
   type WatchedCall,
   type Write,
 } from '../../model/work.ts';
-import { groupBy, type Group } from './groups.ts';
+import { groupsOf, type Group } from './groups.ts';
 import { dispatchOf, type Dispatch } from './outward.ts';
 import { isPinned, stepsToBaseline, stepsToCheck, stepsUpNext } from './review.ts';
 import {
@@ -62,7 +62,7 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
   }
 
   const sending = stepsWhere(state, (run) => run.status === 'sending');
-  for (const steps of groupBy(sending, (step) => runOf(state, step.id).attempt?.id)) {
+  for (const steps of groupsOf(sending, (step) => runOf(state, step.id).attempt?.id)) {
     const { id, sendBy } = runOf(state, steps[0].id).attempt ?? { id: 0, sendBy: 0 };
     tasks.set(`write@${id}`, () => ({
       type: 'write',
@@ -76,7 +76,7 @@ export function tasksOf(state: ChangeState): Map<string, () => Task> {
   const watched = [...stepsWhere(state, (run) => isWatched(state, run)), ...soaking].filter(
     (step) => isReadable(state, step),
   );
-  for (const steps of groupBy(watched, batchOf).slice(0, MAX_WATCHES)) {
+  for (const steps of groupsOf(watched, batchOf).slice(0, MAX_WATCHES)) {
     const revision = Math.max(...steps.map((step) => runOf(state, step.id).revision ?? 0));
     tasks.set(`watch/${batchOf(steps[0])}/${steps.length}@${revision}`, () =>
       watchTask(state, steps),
@@ -168,7 +168,7 @@ function reviewTask(state: ChangeState): Task {
     request: state.request,
     pinned: { pins: state.plan?.pins ?? [], hookPins: state.plan?.hookPins, steps, outputs, needs },
     freshLogin: state.stage === 'checking' || undefined,
-    checks: groupBy([...read], batchOf).map((group) => batchCall(state, group, callOf)),
+    checks: groupsOf([...read], batchOf).map((group) => batchCall(state, group, callOf)),
   };
   return { type: 'review', review };
 }

@@ -4,7 +4,7 @@ import { isFinal, type Resolution, type State } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import { expiryOf } from './approvals.ts';
 import { failureOf } from './forward.ts';
-import { groupBy } from './groups.ts';
+import { groupsOf } from './groups.ts';
 import { refusalsOf } from './refusals.ts';
 import { waysOut } from './resolutions.ts';
 import { isQueued, isWritten, runOf, stepsOf, stepsWhere } from './state.ts';
@@ -113,7 +113,7 @@ function attentionOf(state: ChangeState): Attention {
 /** One refusal can fail a whole batch, and is then said once. */
 function failuresOf(state: ChangeState): string[] {
   const failed = stepsWhere(state, (run) => run.status === 'failed');
-  return groupBy(failed, (step) => runOf(state, step.id).note).flatMap((steps) =>
+  return groupsOf(failed, (step) => runOf(state, step.id).note).flatMap((steps) =>
     steps.length <= MAX_LIKE_FAILURES
       ? steps.map((step) => failureOf(state, step))
       : `${failureOf(state, steps[0])} ${steps.length - 1} more steps failed in the same way.`,

@@ -20,6 +20,7 @@ import {
   LOCKS_ANSWERED_SIGNAL,
   LOCKS_QUERY,
   LOCKS_WANTED_SIGNAL,
+  tokenLockOf,
   type Freeze,
   type FreezeOrder,
   type LockAnswer,
@@ -101,7 +102,9 @@ function freezeOf(order: FreezeOrder): Freeze | undefined {
 }
 
 function boardOf({ table, freeze }: Keeping): LockBoard {
-  const claims = table.map(({ change, keys, held, behind }) => ({ change, keys, held, behind }));
+  const claims = table
+    .filter(({ change, keys }) => keys.some((key) => key !== tokenLockOf(change)))
+    .map(({ change, keys, held, behind }) => ({ change, keys, held, behind }));
   return { claims, freeze };
 }
 
