@@ -30,12 +30,16 @@ export async function reading<T>(
 ): Promise<T | Unreadable> {
   const context = Context.current();
   const memory = memorySchema.parse(context.info.heartbeatDetails);
+  // When one read fails, those that still queue behind it would be made for nothing.
+  const failed = new AbortController();
+  const visit = new Visit(AbortSignal.any([context.cancellationSignal, failed.signal]));
   try {
     return await beating(
-      () => read(new Visit(context.cancellationSignal)),
+      () => read(visit),
       () => memory,
     );
   } catch (error) {
+    failed.abort();
     if (context.cancellationSignal.aborted) return context.cancelled;
     if (error instanceof TryAgain) {
       if (memory.failingSince !== undefined) context.heartbeat({});

@@ -89,6 +89,12 @@ function judgeWorkers(seen: number, configured: number, taskQueue: string): Verd
     };
   }
   const polled = `${seen} polled ${taskQueue} in the last minute`;
+  if (seen < configured) {
+    return {
+      result: 'warning',
+      text: `${polled}, of ${configured} configured: start the others, or set \`workers: ${seen}\` in the config.`,
+    };
+  }
   return seen > configured
     ? {
         result: 'warning',

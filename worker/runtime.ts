@@ -9,6 +9,7 @@ const LEVELS = {
   WARN: 'warn',
   ERROR: 'error',
 } as const;
+type Level = (typeof LEVELS)[LogLevel];
 
 let installed = false;
 
@@ -18,13 +19,21 @@ function changeOf({ workflowId }: LogMetadata): string | undefined {
   return isChange ? changeIdOf(workflowId) : undefined;
 }
 
+/** The SDK reports routine events too loudly, and a history that it cannot replay too quietly. */
+function levelOf(level: LogLevel, message: string, { sdkComponent }: LogMetadata): Level {
+  if (message.includes('Failing workflow task')) return 'error';
+  const isRoutine =
+    (level === 'INFO' && sdkComponent === 'worker') ||
+    (level === 'WARN' && sdkComponent === 'core');
+  return isRoutine ? 'debug' : LEVELS[level];
+}
+
 /** Sets up Temporal's runtime, of which a process has one. The first logger given is kept. */
 export function installRuntime(logger: Logger): void {
   if (installed) return;
   installed = true;
   const log = (level: LogLevel, message: string, meta: LogMetadata = {}): void => {
-    const isChatter = level === 'INFO' && meta.sdkComponent === 'worker';
-    logger[isChatter ? 'debug' : LEVELS[level]]({ change: changeOf(meta), ...meta }, message);
+    logger[levelOf(level, message, meta)]({ change: changeOf(meta), ...meta }, message);
   };
   const at = (level: LogLevel) => (message: string, meta?: LogMetadata) => {
     log(level, message, meta);
@@ -38,7 +47,7 @@ export function installRuntime(logger: Logger): void {
       warn: at('WARN'),
       error: at('ERROR'),
     },
-    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} } },
     // The command that owns the process stops its parts in order.
     shutdownSignals: [],
     // These reports tell Temporal the host's name and load, which it has no need of.

@@ -33,6 +33,8 @@ export interface RunningWorker {
   close(): Promise<void>;
 }
 
+/** Activities mostly wait, for a vendor or for their turn at one. */
+export const ACTIVITY_SLOTS = 500;
 const LEAST_GRACE_MS = 3000;
 const FORCE_AFTER_GRACE_MS = 3000;
 
@@ -72,8 +74,7 @@ export async function startWorker(settings: WorkerSettings): Promise<RunningWork
     stickyQueueScheduleToStartTimeout: '2s',
     // An activity learns that it was cancelled only from the reply to a heartbeat.
     maxHeartbeatThrottleInterval: '2s',
-    // Activities mostly wait, for a vendor or for their turn at one.
-    maxConcurrentActivityTaskExecutions: 500,
+    maxConcurrentActivityTaskExecutions: ACTIVITY_SLOTS,
     shutdownGraceTime: graceMs,
     shutdownForceTime: graceMs + FORCE_AFTER_GRACE_MS,
   }).catch(releaseAndFail);

@@ -1,6 +1,7 @@
 /** Reading replies, for any vendor that speaks JSON. */
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
+import { parseJson } from '../../model/json.ts';
 import { VendorError, type ErrorClass } from '../errors.ts';
 import type { HttpReply } from './exchange.ts';
 
@@ -14,11 +15,7 @@ export function isSuccess({ status }: HttpReply): boolean {
 
 /** Undefined for a body that is not JSON, such as a proxy's error page. */
 export function jsonOf({ text }: Pick<HttpReply, 'text'>): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }
 
 /** A field that a vendor leaves out, or sends as null. */
