@@ -24,11 +24,10 @@ export type Process = ChildProcessByStdio<null, Readable, null>;
 export interface Site {
   netsaga: Netsaga;
   temporal: Client;
-  address: string;
   /** What a command needs in order to use this site. */
   env: NodeJS.ProcessEnv;
   /** Starts a command, and resolves once it has printed that it is ready. */
-  start: (args: string[], ready: string) => Promise<Process>;
+  start: (args: string[], ready: string, program?: string) => Promise<Process>;
   /** Waits for a change's end without querying it. */
   ended: (id: string) => Promise<unknown>;
 }
@@ -63,11 +62,10 @@ export async function startSite(lifetime: Lifetime, config: object): Promise<Sit
   return {
     netsaga: new Netsaga({ url, token, timeoutMs: 300_000 }),
     temporal: client,
-    address,
     env,
     ended: (id) => client.workflow.getHandle(workflowIdOf(id)).result(),
-    async start(args, ready) {
-      const child = spawn(process.execPath, [CLI, ...args], {
+    async start(args, ready, program = CLI) {
+      const child = spawn(process.execPath, [program, ...args], {
         env,
         stdio: ['ignore', 'pipe', 'inherit'],
       });

@@ -1,5 +1,5 @@
 /** A worker is killed as its second move reaches the vendor, with another worker running. */
-import { startSimulator } from '../../simulator/index.ts';
+import { startSimulator, type LoggedRequest } from '../../simulator/index.ts';
 import { alone, judge } from '../figure.ts';
 import { startSite, unattended } from '../site.ts';
 
@@ -33,16 +33,13 @@ export function failover(): Promise<boolean> {
     const { id } = await site.netsaga.submit({ title: 'Evacuate', operations: [operation] });
     await site.ended(id);
 
-    const next = simulator.requests.find(({ time }) => time > killedAt + 100);
-    const isDone = (await site.netsaga.get(id)).state === 'completed';
-    return (
-      judge([
-        {
-          name: 'to the next vendor request, seconds',
-          value: ((next?.time ?? NaN) - killedAt) / 1000,
-          max: 10,
-        },
-      ]) && isDone
-    );
+    const later = simulator.requests.filter(({ time }) => time > killedAt + 100);
+    const secondsTo = (request?: LoggedRequest): number =>
+      ((request?.time ?? NaN) - killedAt) / 1000;
+    const isWithin = judge([
+      { name: 'to the next vendor request, seconds', value: secondsTo(later[0]), max: 10 },
+      { name: 'to the next write, seconds', value: secondsTo(later.find((each) => each.isWrite)) },
+    ]);
+    return isWithin && (await site.netsaga.get(id)).state === 'completed';
   });
 }

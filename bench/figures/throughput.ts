@@ -1,12 +1,8 @@
 /** Many small changes at once, against bare workflows that make as many requests, one an activity. */
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
-import { NativeConnection, Worker } from '@temporalio/worker';
-import { request } from 'undici';
 import { startSimulator, type Simulator } from '../../simulator/index.ts';
 import type { Lifetime } from '../../worker/lifetime.ts';
-import { createLogger } from '../../worker/log.ts';
-import { installRuntime } from '../../worker/runtime.ts';
 import { alone, judge, secondsOf } from '../figure.ts';
 import { startSite, unattended } from '../site.ts';
 
@@ -58,21 +54,15 @@ async function withNetsaga(
 
 async function withBareWorkflows(lifetime: Lifetime, requests: number): Promise<number> {
   const { url } = lifetime.add(await startSimulator());
-  const { temporal, address } = await startSite(lifetime, {});
-  installRuntime(createLogger('error'));
-  const worker = await Worker.create({
-    connection: lifetime.add(await NativeConnection.connect({ address })),
-    taskQueue: 'bare',
-    workflowsPath: fileURLToPath(new URL('bare-workflow.js', import.meta.url)),
-    activities: { request: async () => (await request(`${url}/v3/locations`)).body.dump() },
-  });
+  const { temporal, start } = await startSite(lifetime, {});
+  await start([url], 'is running', fileURLToPath(new URL('bare-worker.js', import.meta.url)));
   const run = (): Promise<unknown> =>
     temporal.workflow.execute('bare', {
       taskQueue: 'bare',
       workflowId: randomUUID(),
       args: [requests],
     });
-  return worker.runUntil(secondsOf(() => Promise.all(Array.from({ length: CHANGES }, run))));
+  return secondsOf(() => Promise.all(Array.from({ length: CHANGES }, run)));
 }
 
 export async function throughput(): Promise<boolean> {

@@ -51,7 +51,8 @@ export function placeRequests(simulator: Simulator): Map<LoggedRequest, Placed> 
   };
 
   simulator.onRequest((request) => {
-    const call = `${request.method} ${request.path}`;
+    // A marker is made from the change's id, which is new in each run.
+    const call = `${request.method} ${request.path.replace(/netsaga-[\da-f]{8}/, 'netsaga-…')}`;
     placed.set(request, { request, ...(request.isWrite ? placeWrite(call) : placeRead(call)) });
   });
   return placed;

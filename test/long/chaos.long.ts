@@ -144,13 +144,16 @@ it(
 
       const logs = await Promise.all(all.map((worker) => worker.stop('SIGKILL')));
       const lines = logs.flatMap(({ stdout, stderr }) => (stdout + stderr).split('\n'));
-      expect(lines.filter((line) => /nondeterminism/i.test(line))).toEqual([]);
+      expect(lines.filter((line) => /Failing workflow task/.test(line))).toEqual([]);
 
       const requests = vendors.flatMap((vendor) => vendor.requests);
       const faults = requests.filter(({ fault }) => fault).length;
       const kills = all.length - 2;
       const figures = { endings, requests: requests.length, faults, kills, retries, seconds };
       process.stdout.write(`Chaos: ${JSON.stringify(figures)}\n`);
+      expect(faults / requests.length).toBeGreaterThan(0.04);
+      expect(kills).toBeGreaterThan(1);
+      expect(endings.completed).toBeGreaterThan(changes.length / 2);
     } finally {
       await lifetime.close();
     }

@@ -61,7 +61,7 @@ it('takes a change through the API, two workers and the simulator, with Temporal
         stdio: 'ignore',
       });
     let server = startTemporal();
-    lifetime.add({ close: () => void server.kill() });
+    lifetime.add({ close: () => void server.kill('SIGKILL') });
     await promisify(execFile)('sh', [join(ROOT, 'deploy/temporal-namespace.sh')], {
       env: {
         ...environmentOf('temporal-namespace'),
@@ -82,6 +82,11 @@ it('takes a change through the API, two workers and the simulator, with Temporal
     await eventually(async () => (await fetch(`${url}/healthz`)).ok);
 
     const admin = new Netsaga({ url, token: 'the-admin' });
+    const resources = async () =>
+      (await admin.inventory({ account: 'megaport' })).accounts.flatMap(
+        (account) => account.resources,
+      );
+    const before = await resources();
     const { id, plan } = await admin.submit(upgrade());
     await new Netsaga({ url, token: 'the-approver' }).approve(id, { digest: plan!.digest });
     await until(admin, id, ({ progress }) => progress[2]?.status === 'running', {
@@ -92,6 +97,10 @@ it('takes a change through the API, two workers and the simulator, with Temporal
     server = startTemporal();
     await until(admin, id, 'completed', { timeoutMs: 180_000 });
     expect((await admin.plan(upgrade())).steps).toEqual([]);
+    const after = await resources();
+    const names = (all: typeof after) => all.map(({ name }) => name).sort();
+    // A second order, or a service that was lost, would show here.
+    expect(names(after)).toEqual(names(before));
 
     const { stdout } = await site.run(['doctor'], { env: environmentOf('worker') });
     expect(stdout).toContain('2 polled');
