@@ -82,7 +82,7 @@ services:
     restart: unless-stopped
     environment:
       POSTGRES_USER: temporal
-      POSTGRES_PASSWORD: &password ${POSTGRES_PASSWORD:?any long random text}
+      POSTGRES_PASSWORD: &password ${POSTGRES_PASSWORD:?the output of openssl rand -hex 32}
     volumes: ['postgres:/var/lib/postgresql/data']
     healthcheck:
       <<: *checked
@@ -132,6 +132,9 @@ services:
     ports: ['127.0.0.1:8233:8080']
     depends_on:
       temporal: { condition: service_healthy }
+    healthcheck:
+      <<: *checked
+      test: [CMD, nc, -z, 127.0.0.1, '8080']
 
 volumes:
   postgres:
