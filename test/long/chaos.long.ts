@@ -11,6 +11,7 @@ import { createLogger } from '../../worker/log.ts';
 import { upgrade } from '../megaport/support.ts';
 import { createNamespace, createSite, eventually, temporalAddress } from '../support/index.ts';
 import { HOUR_MS } from '../support/time.ts';
+import { unlessOutage } from '../support/until.ts';
 
 /** Ten changes share an account. With all in one, the run would be spent in listing its ports. */
 const ACCOUNTS = Number(process.env.CHAOS_ACCOUNTS ?? 30);
@@ -74,11 +75,10 @@ async function attendTo(netsaga: Netsaga, count: number): Promise<number> {
     for (const { id, state } of (await netsaga.list({ limit: count })).changes) {
       if (isFinal(state)) halted.add(id);
       if (state !== 'needs-attention' || halted.has(id)) continue;
-      const reasons = (await netsaga.get(id)).attention?.reasons;
+      const reasons = (await netsaga.get(id).catch(unlessOutage))?.attention?.reasons;
       // A token that is revoked twice running looks like a bad key.
       if (reasons?.every((reason) => reason.includes('rejected the credentials'))) {
-        await netsaga.resolve(id, 'retry');
-        retries += 1;
+        if (await netsaga.resolve(id, 'retry').catch(unlessOutage)) retries += 1;
       } else if (reasons) {
         halted.add(id);
       }
@@ -109,7 +109,7 @@ it(
       const startedAt = Date.now();
       await Promise.all(
         changes.map(({ id, request }) =>
-          eventually(() => netsaga.submit(request, { id }).catch(() => undefined), {
+          eventually(() => netsaga.submit(request, { id }).catch(unlessOutage), {
             timeoutMs: HOUR_MS,
           }),
         ),
@@ -121,7 +121,9 @@ it(
 
       const endings: Record<string, number> = {};
       for (const { id, megaport, edge, old } of changes) {
-        const { state, attention, cause } = await netsaga.get(id);
+        const { state, attention, cause } = await eventually(() =>
+          netsaga.get(id).catch(unlessOutage),
+        );
         endings[state] = (endings[state] ?? 0) + 1;
         const bought = megaport
           .snapshot()

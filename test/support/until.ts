@@ -21,6 +21,12 @@ const WAITS_FOR_A_PERSON: State[] = [
 /** A change that was just told to go on may take a moment to leave the state that it waited in. */
 const STOPPED_AFTER_MS = 2000;
 
+/** For `catch`: a call that no worker answered gives nothing, and may be made again. */
+export function unlessOutage(error: unknown): undefined {
+  if (error instanceof NetsagaError && error.code === 'unavailable') return undefined;
+  throw error;
+}
+
 /** A goal: some step waits at a gate. */
 export function isWaiting({ progress }: Change): boolean {
   return progress.some(({ status }) => status === 'waiting');
@@ -40,8 +46,8 @@ export async function until(
 
   for (let pause = 20; ; pause = Math.min(pause * 1.5, 100)) {
     const change = await netsaga.get(id).catch((error: unknown) => {
-      const isOutage = error instanceof NetsagaError && error.code === 'unavailable';
-      if (!isOutage || Date.now() > deadline) throw error;
+      if (Date.now() > deadline) throw error;
+      unlessOutage(error);
     });
     if (change) {
       if (isReached(change)) return change;
