@@ -51,3 +51,7 @@ export function groupBy<T, Key>(
   }
   return groups;
 }
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}

@@ -1,3 +1,8 @@
-/** In order: touches no traffic; touches traffic; retires what is unused. */
 export const PHASES = ['prepare', 'cutover', 'cleanup'] as const;
 export type Phase = (typeof PHASES)[number];
+
+export const PHASE_WORDS: Record<Phase, { name: string; meaning: string }> = {
+  prepare: { name: 'Prepare', meaning: 'touches no traffic' },
+  cutover: { name: 'Cutover', meaning: 'touches traffic' },
+  cleanup: { name: 'Cleanup', meaning: 'retires what is no longer used' },
+};

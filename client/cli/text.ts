@@ -71,10 +71,6 @@ export function table(rows: Span[][]): Line[] {
 }
 
 /** `1 step`, `2 steps` */
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
-}
-
 /** For a POSIX shell. */
 export function shellWord(word: string): string {
   return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

@@ -1,18 +1,12 @@
 /** The steps of a report: as they are to be done, as they turned out, and how to undo them by hand. */
 import { formatPrice, formatRanges, formatTime, groupBy } from '../format.ts';
 import { isObject, type Json } from '../json.ts';
-import type { Phase } from '../phase.ts';
+import { PHASE_WORDS } from '../phase.ts';
 import { inText, isReference } from '../references.ts';
 import { bullets, list, paragraph, section, table } from './blocks.ts';
 import type { Block, Item, Span, Text } from './blocks.ts';
 import { COST_NAMES } from './facts.ts';
 import type { BackOut, Report, ReportedStep } from './report.ts';
-
-const PHASE_HEADINGS: Record<Phase, string> = {
-  prepare: 'Prepare (touches no traffic)',
-  cutover: 'Cutover (touches traffic)',
-  cleanup: 'Cleanup (retires what is no longer used)',
-};
 
 /** Each step's number, by its id. */
 type Numbers = Map<string, number>;
@@ -30,7 +24,11 @@ export function procedure(report: Report): Block[] {
     return { number, text: mark + summary, below };
   };
   return [...groupBy(report.steps, ({ phase }) => phase)].flatMap(([phase, steps]) =>
-    section(PHASE_HEADINGS[phase], list(steps.map(itemOf)), 3),
+    section(
+      `${PHASE_WORDS[phase].name} (${PHASE_WORDS[phase].meaning})`,
+      list(steps.map(itemOf)),
+      3,
+    ),
   );
 }
 

@@ -1,3 +1,4 @@
+import { count } from '../../../model/format.ts';
 import type { Config } from '../../../model/config.ts';
 import { DEFAULT_TASK_QUEUE } from '../../../model/temporal.ts';
 import { externalTarget, type TemporalTarget } from '../../../worker/connection.ts';
@@ -13,7 +14,7 @@ import { configFile, loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
 import { readLocalServer } from '../home.ts';
 import { report, type OutputOptions } from '../output.ts';
-import { bold, count, green, red, yellow, type Span } from '../text.ts';
+import { bold, green, red, yellow, type Span } from '../text.ts';
 
 const MARKS: Record<Diagnosis['result'], Span> = {
   ok: green('ok      '),

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { count } from '../../../model/format.ts';
 import { HOLD_APPLIES } from '../../../model/terraform.ts';
 import { changeFile, checkPlan } from '../../terraform/check.ts';
 import type { Remedy } from '../../terraform/finding.ts';
@@ -8,7 +9,7 @@ import { renderCheck, renderMarkdown } from '../../terraform/render/check.ts';
 import { EXIT, systemCode, UserError } from '../errors.ts';
 import { print, report } from '../output.ts';
 import type { OutputOptions } from '../output.ts';
-import { count, verbatim, yellow } from '../text.ts';
+import { verbatim, yellow } from '../text.ts';
 
 interface Options extends OutputOptions {
   allow?: string[];

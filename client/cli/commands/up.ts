@@ -1,3 +1,4 @@
+import { count } from '../../../model/format.ts';
 import { hasUsers, type Identities } from '../../../model/users.ts';
 import { createLogger } from '../../../worker/log.ts';
 import type { MetricsAddress } from '../../../worker/metrics.ts';
@@ -8,7 +9,7 @@ import { loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
 import { homeFolder, writeLocalServer } from '../home.ts';
 import { print } from '../output.ts';
-import { bold, count, dim, indent, table } from '../text.ts';
+import { bold, dim, indent, table } from '../text.ts';
 
 export async function up({
   port,

@@ -1,10 +1,11 @@
+import { count } from '../../../model/format.ts';
 import { requestSchema } from '../../../model/request.ts';
 import { loadConfig } from '../config.ts';
 import { EXIT } from '../errors.ts';
 import { loadFile } from '../files.ts';
 import { report } from '../output.ts';
 import type { OutputOptions } from '../output.ts';
-import { count, green } from '../text.ts';
+import { green } from '../text.ts';
 
 export async function validate(
   file: string,

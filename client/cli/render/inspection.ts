@@ -1,7 +1,7 @@
 import type { Change } from '../../../model/change.ts';
-import { formatTime } from '../../../model/format.ts';
+import { count, formatTime } from '../../../model/format.ts';
 import type { Finding, Inspection } from '../../../model/inspection.ts';
-import { bold, count, dim, green, indent, paragraphs, red, yellow } from '../text.ts';
+import { bold, dim, green, indent, paragraphs, red, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
 import { renderHeading, renderStatus } from './change.ts';
 import { progressOf } from './progress.ts';

@@ -1,6 +1,7 @@
+import { count } from '../../../model/format.ts';
 import type { Difference, Plan } from '../../../model/plan.ts';
 import { factsOf } from '../../../model/report/facts.ts';
-import { bold, count, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
+import { bold, dim, green, paragraphs, red, section, table, yellow } from '../text.ts';
 import type { Line, Span } from '../text.ts';
 import { renderSteps } from './steps.ts';
 

@@ -1,5 +1,5 @@
 import { formatPrice, formatRanges, groupBy } from '../../../model/format.ts';
-import type { Phase } from '../../../model/phase.ts';
+import { PHASE_WORDS } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { COST_NAMES } from '../../../model/report/facts.ts';
 import type { Step } from '../../../model/step.ts';
@@ -7,12 +7,6 @@ import { bold, dim, indent, paragraphs, quoted, red, wordsOf, yellow } from '../
 import type { Line } from '../text.ts';
 
 const MAX_REASONS = 4;
-
-const PHASE_HEADINGS: Record<Phase, Line> = {
-  prepare: [bold('Prepare'), dim(' (touches no traffic)')],
-  cutover: [bold('Cutover'), dim(' (touches traffic)')],
-  cleanup: [bold('Cleanup'), dim(' (retires what is no longer used)')],
-};
 
 /** Each step's number, by its id. */
 type Numbering = Map<string, number>;
@@ -29,7 +23,7 @@ export function labelOf(step: Step, numbers: Numbering): string {
 export function renderSteps(plan: Plan): Line[] {
   const numbers = numberSteps(plan);
   const phases = [...groupBy(plan.steps, ({ phase }) => phase)].map(([phase, steps]) => [
-    PHASE_HEADINGS[phase],
+    [bold(PHASE_WORDS[phase].name), dim(` (${PHASE_WORDS[phase].meaning})`)],
     ...indent(renderPhase(steps, numbers, plan)),
   ]);
   return paragraphs(...phases);

@@ -1,15 +1,6 @@
+import { count } from '../../../model/format.ts';
 import { markdownCode } from '../../../model/report/markdown.ts';
-import {
-  bold,
-  count,
-  dim,
-  green,
-  indent,
-  paragraphs,
-  red,
-  yellow,
-  type Line,
-} from '../../cli/text.ts';
+import { bold, dim, green, indent, paragraphs, red, yellow, type Line } from '../../cli/text.ts';
 import type { Report, Verdict } from '../check.ts';
 
 /** GitHub takes 65,536 characters in a comment. */

@@ -1,9 +1,10 @@
 import { CircleCheck, CircleDashed } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { count } from '../../../model/format.ts';
 import type { Change, Entry } from '../../../model/change.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { isFinal } from '../../../model/states.ts';
-import { count, formatMoment } from '../logic/words.ts';
+import { formatMoment } from '../logic/words.ts';
 import { Card } from '../parts/boxes.tsx';
 import { Glyph } from '../parts/states.tsx';
 import { Distance, Sentence } from '../parts/text.tsx';

@@ -2,13 +2,14 @@
 import { Timer, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { count } from '../../../model/format.ts';
 import type { Change } from '../../../model/change.ts';
 import type { Difference } from '../../../model/plan.ts';
 import { RESOLUTIONS, type State } from '../../../model/states.ts';
 import { useNow } from '../data/clock.ts';
 import { hasWritten, isBehind, type Item } from '../logic/items.ts';
 import type { Verb } from '../logic/permission.ts';
-import { count, formatCountdown, formatMoment } from '../logic/words.ts';
+import { formatCountdown, formatMoment } from '../logic/words.ts';
 import { Notice } from '../parts/boxes.tsx';
 import { Offers } from '../parts/controls.tsx';
 import { Glyph, STATE_LOOKS } from '../parts/states.tsx';

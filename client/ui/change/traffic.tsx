@@ -11,13 +11,13 @@ import {
 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../../model/change.ts';
-import { groupBy } from '../../../model/format.ts';
+import { count, groupBy } from '../../../model/format.ts';
 import type { Inspection } from '../../../model/inspection.ts';
 import type { State } from '../../../model/states.ts';
 import { useInspection } from '../data/queries.ts';
 import { hasWritten, type Item } from '../logic/items.ts';
 import { routesOf, type Place, type Route, type Whereabouts } from '../logic/traffic.ts';
-import { count, formatMoment } from '../logic/words.ts';
+import { formatMoment } from '../logic/words.ts';
 import { Card, Complaint, Notice } from '../parts/boxes.tsx';
 import { Offers } from '../parts/controls.tsx';
 import { Glyph, type Look } from '../parts/states.tsx';

@@ -1,9 +1,5 @@
 import { formatDuration } from '../../../model/duration.ts';
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-}
-
 /** `a, b and 7 more` */
 export function some(names: string[], separator = ', '): string {
   const shown = names.slice(0, 2).join(separator);

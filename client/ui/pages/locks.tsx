@@ -1,11 +1,11 @@
 import { Hourglass, Lock, LockOpen, Snowflake } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { count } from '../../../model/format.ts';
 import type { Freeze, LockBoard } from '../../../model/locks.ts';
 import { isOutage } from '../data/api.ts';
 import { useFreezeOrder, useLocks } from '../data/queries.ts';
 import { useSession } from '../data/session.ts';
 import { lackOfRole } from '../logic/permission.ts';
-import { count } from '../logic/words.ts';
 import { Empty, Failure, Loading } from '../parts/blank.tsx';
 import { Card, Complaint } from '../parts/boxes.tsx';
 import { Offers, valueOf } from '../parts/controls.tsx';

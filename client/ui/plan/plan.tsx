@@ -1,24 +1,17 @@
 import { CircleCheck, List, Workflow } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import { groupBy } from '../../../model/format.ts';
-import { PHASES, type Phase } from '../../../model/phase.ts';
+import { count, groupBy } from '../../../model/format.ts';
+import { PHASE_WORDS, PHASES } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { foldSteps } from '../logic/fold.ts';
 import { isBehind, type Item } from '../logic/items.ts';
 import { layOut } from '../logic/layout.ts';
-import { count } from '../logic/words.ts';
 import { Empty } from '../parts/blank.tsx';
 import { Card } from '../parts/boxes.tsx';
 import { Graph } from './graph.tsx';
 import { FoldRow, StepList } from './list.tsx';
 import { ItemsContext } from './step.tsx';
-
-const HEADINGS: Record<Phase, [name: string, meaning: string]> = {
-  prepare: ['Prepare', 'Touches no traffic'],
-  cutover: ['Cutover', 'Touches traffic'],
-  cleanup: ['Cleanup', 'Retires what is no longer used'],
-};
 
 const VIEWS = [
   { view: 'graph', label: 'Graph', Icon: Workflow },
@@ -81,8 +74,8 @@ export function PlanCard({ plan, items }: { plan: Plan; items: Item[] }): ReactN
           return (
             <div key={phase} className="phase">
               <div className="phase-head">
-                <h3>{HEADINGS[phase][0]}</h3>
-                <span>{HEADINGS[phase][1]}</span>
+                <h3>{PHASE_WORDS[phase].name}</h3>
+                <span>{PHASE_WORDS[phase].meaning}</span>
                 <span className="phase-count">
                   {hasBegun
                     ? `${own.filter(isBehind).length} of ${own.length} done`
