@@ -7,6 +7,7 @@ import type { Change } from '../../model/change.ts';
 import { isFinal, type State } from '../../model/states.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
 import { Lifetime, type Part } from '../../worker/lifetime.ts';
+import { unlessOutage } from '../support/until.ts';
 import { locksNotHeld } from './locks.ts';
 import { placeRequests, type Placed } from './places.ts';
 import type { Rig } from './rig.ts';
@@ -99,8 +100,8 @@ async function followToHalt({ netsaga, temporal }: Rig, id: string): Promise<voi
     await sleep(STATE_POLL_MS);
     // Far cheaper than a query, which would compete with the run for the worker.
     const state = (await handle.describe()).typedSearchAttributes.get(STATE_KEY) as State;
-    if (state === 'awaiting-confirmation') await netsaga.confirm(id);
-    if (state === 'awaiting-acknowledgement') await netsaga.acknowledge(id);
+    if (state === 'awaiting-confirmation') await netsaga.confirm(id).catch(unlessOutage);
+    if (state === 'awaiting-acknowledgement') await netsaga.acknowledge(id).catch(unlessOutage);
     if (isFinal(state) || state === 'needs-attention' || state === 'awaiting-approval') return;
   }
 }
