@@ -94,7 +94,7 @@ export function withoutRoundTrips(wanted: Recorded[], recorded: Recorded[]): Rec
     [...groupBy(scope, ({ step }) => factOf(step)).values()].every(
       (chain) =>
         chain.length > 1 &&
-        canonical(chain[0]?.step.before) === canonical(chain.at(-1)?.step.after),
+        canonical(chain[0].step.before) === canonical(chain.at(-1)?.step.after),
     );
   const chains = recorded
     .filter(({ step }) => step.service)

@@ -52,8 +52,8 @@ export function routesOf(items: Item[], inspection?: Inspection): Route[] {
     JSON.stringify([step.service?.from, step.service?.to]),
   );
   return [...routes.values()].map((group) => ({
-    from: group[0]?.step.service?.from ?? 'As it was',
-    to: group[0]?.step.service?.to ?? 'As planned',
+    from: group[0].step.service?.from ?? 'As it was',
+    to: group[0].step.service?.to ?? 'As planned',
     services: group.map((item) => locate(item, findings.get(item.step.id), inspection?.readAt)),
   }));
 }

@@ -93,9 +93,9 @@ function monthly(costs: Cost[] = []): Tile {
   const kinds = [
     ...groupBy(costs, ({ label, price }) => `${label} ${formatPrice(price)}`).values(),
   ];
-  const [first, ...others] = kinds.flatMap(([cost, ...alike]) => {
+  const [first, ...others] = kinds.map(([cost, ...alike]) => {
     const times = alike.length > 0 ? `${alike.length + 1} × ` : '';
-    return cost ? { label: cost.label, price: times + formatPrice(cost.price) } : [];
+    return { label: cost.label, price: times + formatPrice(cost.price) };
   });
   if (!first) return [name, 'None listed'];
   return [
