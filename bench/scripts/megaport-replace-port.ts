@@ -12,7 +12,7 @@ const portSchema = z.object({
   productUid: z.string(),
   productName: z.string(),
   provisioningStatus: z.string(),
-  locationId: z.number(),
+  locationId: z.number().nullable(),
   resources: z.object({ interface: link }).optional().catch(undefined),
   associatedVxcs: z.array(vxcSchema),
   associatedIxs: z.array(z.unknown()),

@@ -121,7 +121,13 @@ export function deskStories(story: Story): void {
       await tab.visit(stack, 'admin', '/locks');
       await tab.act('Freeze every change', { Reason: 'Storm' });
       expect((await stack.netsaga.locks()).freeze).toMatchObject({ by: 'admin', reason: 'Storm' });
-      const { plan } = await stack.as('requester').submit(byHand('Held'), { id: 'held' });
+      const attach = {
+        kind: 'aci.attach-domain',
+        aaep: 'aaep1',
+        domain: 'physical-domain',
+      } as const;
+      const request = { title: 'Held', operations: [attach] };
+      const { plan } = await stack.as('requester').submit(request, { id: 'held' });
       await stack.netsaga.approve('held', { digest: plan!.digest });
       await tab.sees('held', tab.card('Locks').getByRole('link'));
       await tab.expectAccessible();
@@ -130,6 +136,8 @@ export function deskStories(story: Story): void {
       await stack.netsaga.approve('urgent', { digest: other.plan!.digest });
       await tab.page.goto(`${stack.url}/changes/urgent`);
       await tab.seesState('Frozen');
+      // A change that is all by hand locks no resource.
+      expect((await stack.netsaga.locks()).claims).toMatchObject([{ change: 'held' }]);
       await tab.act('Override the freeze', { Reason: 'It repairs the damage' });
       await tab.sees('Move the cable.');
       await tab.sees('It repairs the damage', tab.card('Timeline'));
@@ -137,7 +145,7 @@ export function deskStories(story: Story): void {
 
       await tab.page.getByRole('link', { name: 'See the freeze' }).click();
       await tab.act('Lift the freeze');
-      await stack.until('held', 'awaiting-acknowledgement');
+      await stack.until('held', 'completed');
     },
     { viewport: PHONE.viewport },
   );

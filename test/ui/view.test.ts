@@ -11,7 +11,7 @@ test('a stopped change reports a step that it never sent as pending', () => {
 
   expect(toy.run().approve().run().view.state).toBe('needs-attention');
   expect(writes(toy)).toEqual(['a']);
-  expect(toy.state.runs[toy.state.plan!.steps[1]!.id]?.status).toBe('looking');
+  expect(toy.state.runs[toy.state.plan!.steps[1]!.id]?.status).toBe('ready');
   expect(statuses()).toEqual(['failed', 'pending']);
 
   toy.command({ type: 'resolve', resolution: 'abandon' }).run();
