@@ -93,8 +93,7 @@ export function withoutRoundTrips(wanted: Recorded[], recorded: Recorded[]): Rec
   const comesToNothing = (scope: Recorded[]): boolean =>
     [...groupBy(scope, ({ step }) => factOf(step)).values()].every(
       (chain) =>
-        chain.length > 1 &&
-        canonical(chain[0].step.before) === canonical(chain.at(-1)?.step.after),
+        chain.length > 1 && canonical(chain[0].step.before) === canonical(chain.at(-1)?.step.after),
     );
   const chains = recorded
     .filter(({ step }) => step.service)
