@@ -8,8 +8,8 @@ import { takeTurn } from './manual.ts';
 import {
   currentPhase,
   holdsLocks,
-  isFinished,
   isMoving,
+  isUpNext,
   runOf,
   stepsOf,
   stepsWhere,
@@ -107,9 +107,7 @@ function keepWithinWindow(state: ChangeState, now: number): void {
 /** Steps are in order, so a milestone that is reached here frees its followers in the same pass. */
 function startSteps(state: ChangeState, now: number): void {
   for (const step of stepsOf(state)) {
-    const run = runOf(state, step.id);
-    if (step.phase !== state.cleared || run.status !== 'pending') continue;
-    if (!step.needs.every((need) => isFinished(runOf(state, need.step)))) continue;
-    setRun(state, step.id, takeTurn(run, step, now));
+    if (step.phase !== state.cleared || !isUpNext(state, step)) continue;
+    setRun(state, step.id, takeTurn(runOf(state, step.id), step, now));
   }
 }

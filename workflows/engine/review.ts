@@ -12,6 +12,7 @@ import {
   currentPhase,
   holdsLocks,
   isFinished,
+  isUpNext,
   runOf,
   stepsOf,
   stepsPastReturn,
@@ -73,13 +74,9 @@ export function stepsToBaseline(state: ChangeState): Step[] {
 /** The writes whose turn comes as soon as the look is over, so that it can be their first too. */
 export function stepsUpNext(state: ChangeState): Step[] {
   const phase = currentPhase(state);
-  return stepsWhere(
-    state,
-    (run, step) =>
-      run.status === 'pending' &&
-      step.phase === phase &&
-      (step.action === 'write' || step.action === 'purchase') &&
-      step.needs.every((need) => isFinished(runOf(state, need.step))),
+  return stepsOf(state).filter(
+    (step) =>
+      step.phase === phase && ['write', 'purchase'].includes(step.action) && isUpNext(state, step),
   );
 }
 

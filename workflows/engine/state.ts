@@ -221,6 +221,14 @@ export function isFinished(run: Run): boolean {
   return run.status === 'done' || run.status === 'skipped';
 }
 
+/** It has not begun, and all that it needs is finished. */
+export function isUpNext(state: ChangeState, step: Step): boolean {
+  return (
+    runOf(state, step.id).status === 'pending' &&
+    step.needs.every((need) => isFinished(runOf(state, need.step)))
+  );
+}
+
 /** A write for it is on its way, or may be. */
 export function isInFlight(run: Run): boolean {
   return run.status === 'sending' || run.status === 'open';
