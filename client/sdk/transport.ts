@@ -5,20 +5,11 @@ import { text as textOf } from 'node:stream/consumers';
 import { z } from 'zod';
 import { formatDuration } from '../../model/duration.ts';
 import { parseJson } from '../../model/json.ts';
-import { planSchema } from '../../model/plan.ts';
 import { httpUrl } from '../../model/scalars.ts';
 import { NetsagaError } from './error.ts';
+import { failureSchema } from './failure.ts';
 
 const tokenSchema = z.string().regex(/^[ -~]+$/);
-
-const failureSchema = z.object({
-  error: z.object({
-    code: z.string(),
-    message: z.string(),
-    issues: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
-    plan: planSchema.optional(),
-  }),
-});
 
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'nothing is listening',

@@ -1,24 +1,15 @@
 /** Calls to the HTTP API. Every failure is a `NetsagaError`, as in the SDK. */
-import { z } from 'zod';
+import type { z } from 'zod';
 import { visible } from '../../../model/format.ts';
 import { parseJson } from '../../../model/json.ts';
-import { planSchema } from '../../../model/plan.ts';
 import { CSRF_HEADER } from '../../../model/ui.ts';
 import { NetsagaError } from '../../sdk/error.ts';
+import { failureSchema } from '../../sdk/failure.ts';
 import { noteServerTime } from './clock.ts';
 import { READ_TIMEOUT_MS, takeEarlyReply } from './early.ts';
 
 /** Planning reads the vendors, for up to a quarter of an hour. */
 export const SLOW_MS = 960_000;
-
-const failureSchema = z.object({
-  error: z.object({
-    code: z.string(),
-    message: z.string(),
-    issues: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
-    plan: planSchema.optional(),
-  }),
-});
 
 interface Call<T> {
   /** Makes the call a POST. */
