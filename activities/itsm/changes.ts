@@ -17,6 +17,14 @@ import {
 } from '../../model/temporal.ts';
 import type { Standing } from '../../model/ticket.ts';
 
+/**
+ * Only a worker can answer a query or an update, and an activity's client cannot abort a call.
+ * The last worker would wait for itself as it stops.
+ */
+function unlessCancelled<T>(answer: Promise<T>): Promise<T> {
+  return Promise.race([answer, Context.current().cancelled]);
+}
+
 /** A change whose workflow was cut short left no record. */
 export async function findChange(
   id: string,
@@ -27,7 +35,8 @@ export async function findChange(
     if (name === 'COMPLETED')
       return { isClosed: true, change: changeSchema.parse(await handle.result()) };
     if (name !== 'RUNNING' && name !== 'CONTINUED_AS_NEW') return { isClosed: true };
-    return { isClosed: false, change: changeSchema.parse(await handle.query(VIEW_QUERY)) };
+    const view = await unlessCancelled(handle.query(VIEW_QUERY));
+    return { isClosed: false, change: changeSchema.parse(view) };
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return undefined;
     throw error;
@@ -67,10 +76,9 @@ export async function commandChange(id: string, command: Command): Promise<strin
   const { client, info } = Context.current();
   // The same for every attempt, so that a retry gets the first one's answer.
   const updateId = `${info.workflowExecution?.runId ?? ''}/${info.activityId}`;
+  const handle = client.workflow.getHandle(workflowIdOf(id));
   try {
-    await client.workflow
-      .getHandle(workflowIdOf(id))
-      .executeUpdate(COMMAND_UPDATE, { args: [command], updateId });
+    await unlessCancelled(handle.executeUpdate(COMMAND_UPDATE, { args: [command], updateId }));
     return null;
   } catch (error) {
     if (error instanceof WorkflowUpdateFailedError) return error.cause?.message ?? error.message;
