@@ -59,7 +59,7 @@ function system(rn: string, parents: string[], ...properties: string[]): ClassMo
   return { rn, parents, properties: own, isSystem: true };
 }
 
-const DOMAINS = ['physDomP', 'l3extDomP', 'vmmDomP'];
+const DOMAINS = ['physDomP', 'l2extDomP', 'l3extDomP', 'fcDomP', 'vmmDomP'];
 const GROUPS = ['infraAccPortGrp', 'infraAccBndlGrp'];
 
 const classes: Record<string, ClassModel> = {
@@ -81,7 +81,9 @@ const classes: Record<string, ClassModel> = {
     role: oneOf('external', 'internal'),
   }),
   physDomP: object('phys-{name}', ['polUni'], named),
+  l2extDomP: object('l2dom-{name}', ['polUni'], named),
   l3extDomP: object('l3dom-{name}', ['polUni'], named),
+  fcDomP: object('fc-{name}', ['polUni'], named),
   vmmProvP: object('vmmp-{vendor}', ['polUni'], { vendor: name }),
   vmmDomP: object('dom-{name}', ['vmmProvP'], named),
   infraRsVlanNs: relation('rsvlanNs', DOMAINS, ['fvnsVlanInstP']),
@@ -136,6 +138,10 @@ const classes: Record<string, ClassModel> = {
     descr,
   }),
   fvRsNodeAtt: relation('rsnodeAtt-[{tDn}]', ['fvAEPg'], ['fabricNode'], deployment),
+  mgmtMgmtP: object('mgmtp-{name}', ['fvTenant'], described),
+  mgmtInB: object('inb-{name}', ['mgmtMgmtP'], { ...described, encap }),
+  l2extOut: object('l2out-{name}', ['fvTenant'], described),
+  l2extRsL2DomAtt: relation('rsl2DomAtt', ['l2extOut'], ['l2extDomP']),
   l3extOut: object('out-{name}', ['fvTenant'], described),
   l3extRsL3DomAtt: relation('rsl3DomAtt', ['l3extOut'], ['l3extDomP']),
   tagTag: { rn: 'tagKey-{key}', parents: [], properties: { key: name, value: descr } },
@@ -179,6 +185,7 @@ const classes: Record<string, ClassModel> = {
   fvnsRtVlanNs: system('rtinfraVlanNs-[{tDn}]', ['fvnsVlanInstP'], 'tDn'),
   infraRtDomP: system('rtdomP-[{tDn}]', DOMAINS, 'tDn'),
   infraRtDomAtt: system('rtfvDomAtt-[{tDn}]', DOMAINS, 'tDn'),
+  l2extRtL2DomAtt: system('rtl2DomAtt-[{tDn}]', DOMAINS, 'tDn'),
   extnwRtL3DomAtt: system('rtl3extL3DomAtt-[{tDn}]', DOMAINS, 'tDn'),
   infraRtAttEntP: system('rtattEntP-[{tDn}]', ['infraAttEntityP'], 'tDn'),
   fvRtFuncToEpg: system('rtinfraFuncToEpg-[{tDn}]', ['fvAEPg'], 'tDn'),

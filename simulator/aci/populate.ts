@@ -7,7 +7,12 @@ import type { AciWorld } from './world.ts';
 type Put = (dn: string, attributes?: Attributes) => void;
 
 const PORTS_PER_LEAF = 48;
-const DOMAIN_PREFIXES = { physical: 'phys-', l3: 'l3dom-', vmware: 'vmmp-VMware/dom-' };
+const DOMAIN_PREFIXES = {
+  physical: 'phys-',
+  l2: 'l2dom-',
+  l3: 'l3dom-',
+  vmware: 'vmmp-VMware/dom-',
+};
 const STANDING = ['infra/funcprof', 'fabric', 'backupst', 'vmmp-VMware', 'tn-common'];
 
 export function epgDn(name: string): string {
@@ -53,10 +58,11 @@ function putPoolsAndDomains(world: AciWorld, put: Put): void {
       put(`${dn}/from-[vlan-${from}]-to-[vlan-${to}]`);
     }
   }
-  for (const { name, type, pool, l3outs } of world.domains) {
+  for (const { name, type, pool, l2outs, l3outs } of world.domains) {
     const dn = `uni/${DOMAIN_PREFIXES[type]}${name}`;
     put(dn);
     if (pool) put(`${dn}/rsvlanNs`, { tDn: poolDns.get(pool) ?? '' });
+    for (const l2out of l2outs) put(`uni/tn-common/l2out-${l2out}/rsl2DomAtt`, { tDn: dn });
     for (const l3out of l3outs) put(`uni/tn-common/out-${l3out}/rsl3DomAtt`, { tDn: dn });
   }
 }

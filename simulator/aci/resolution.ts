@@ -18,6 +18,7 @@ const RESOLVED: Record<string, { reverse?: string; fault?: string } | undefined>
   infraRsAccBaseGrp: { fault: 'F1011' },
   infraRsAccPortP: {},
   fvRsDomAtt: { reverse: 'infraRtDomAtt', fault: 'F0956' },
+  l2extRsL2DomAtt: { reverse: 'l2extRtL2DomAtt' },
   l3extRsL3DomAtt: { reverse: 'extnwRtL3DomAtt' },
 };
 

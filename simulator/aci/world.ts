@@ -31,8 +31,9 @@ const worldShape = z.strictObject({
   domains: list(
     z.strictObject({
       name,
-      type: z.enum(['physical', 'l3', 'vmware']).default('physical'),
+      type: z.enum(['physical', 'l2', 'l3', 'vmware']).default('physical'),
       pool: name.optional(),
+      l2outs: list(name),
       l3outs: list(name),
     }),
   ),

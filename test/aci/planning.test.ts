@@ -75,6 +75,11 @@ describe('a plan is refused for', () => {
     aci.put(onEpg('cache', 'legacy-domain'));
     aci.put(aci.bindingDn('shop/store/cache', NEW_PORT), { encap: 'vlan-140', mode: 'untagged' });
   };
+  const storage: Arrange = (aci) => {
+    aci.put('uni/fc-san');
+    aci.put(`${AAEP}/rsdomP-[uni/fc-san]`);
+    aci.put(`${epgDn('db')}/rsdomAtt-[uni/fc-san]`);
+  };
 
   it.each<[string, object[], string, Arrange?]>([
     ['an AAEP that does not exist', [attach({ aaep: 'aaep9' })], 'no AAEP named "aaep9"'],
@@ -155,6 +160,33 @@ describe('a plan is refused for', () => {
       },
     ],
     [
+      'a Fibre Channel domain off an AAEP',
+      [detach({ domain: 'san' })],
+      'still needed by shop/store/db (Fibre Channel ports)',
+      storage,
+    ],
+    [
+      'a Fibre Channel domain off an EPG',
+      [detach({ aaep: undefined, epg: 'db', domain: 'san' })],
+      'cuts shop/store/db off from its Fibre Channel ports',
+      storage,
+    ],
+    [
+      'a move onto a port channel of a FEX',
+      [move({ epgs: ['app'], to: '102/fex110/pc-backup' })],
+      'is a FEX or breakout port',
+      (aci) => aci.put('topology/pod-1/paths-102/extpaths-110/pathep-[pc-backup]'),
+    ],
+    [
+      'a move onto a binding that lacks the primary VLAN',
+      [move({ epgs: ['app'] })],
+      'cannot have VLAN 120 under primary VLAN 121',
+      (aci) => {
+        aci.put(aci.bindingDn('shop/store/app', OLD_PORT), { primaryEncap: 'vlan-121' });
+        aci.put(aci.bindingDn('shop/store/app', NEW_PORT), { encap: 'vlan-120' });
+      },
+    ],
+    [
       'pools that would go on overlapping',
       [attach({ epg: 'web', domain: 'wide-domain' })],
       'Overlapping pools: shop/store/web',
@@ -207,6 +239,17 @@ describe('a plan is refused for', () => {
     ['two VLANs for one binding', [addVlan(), addVlan({ vlan: 141 })], 'where it has VLAN 140'],
   ])('%s', async (...[, operations, problem, arrange]) => {
     expect(problemsOf(await planOf(operations, arrange)).join('\n')).toContain(problem);
+  });
+
+  it('a detach that an L2Out needs', async () => {
+    const aci = {
+      domains: [{ name: 'bridge', type: 'l2' as const, l2outs: ['campus'] }],
+      aaeps: [{ name: 'edge', domains: ['bridge'] }],
+      ports: [{ name: OLD_PORT, aaep: 'edge' }],
+    };
+    expect(problemsOf(await planIn({ aci }, [detach({ aaep: 'edge', domain: 'bridge' })]))).toEqual(
+      ['Domain bridge is still needed by uni/tn-common/l2out-campus.'],
+    );
   });
 
   it.each(['is', 'is not'])(
@@ -267,6 +310,18 @@ describe('a plan', () => {
     const plan = await planOf([move({ epgs: ['app'], keepOld: true })]);
     expect(writesOf(plan)).toEqual([`cutover: Bind shop/store/app to ${NEW_PORT} as VLAN 120`]);
     expect(notesOf(plan)).toContain('loop');
+  });
+
+  it.each([
+    [300, true],
+    [150, false],
+  ])('warns that an AAEP loses in-band management on VLAN %d: %s', async (vlan, isLost) => {
+    const plan = await planOf([detach({ domain: 'wide-domain' })], (aci) => {
+      aci.put(onAaep('wide-domain'));
+      aci.put('uni/tn-mgmt/mgmtp-default/inb-default', { encap: `vlan-${vlan}` });
+    });
+    expect(writesOf(plan)).toEqual(['cutover: Detach domain wide-domain from AAEP aaep1']);
+    expect(notesOf(plan).includes(`aaep1 loses VLAN ${vlan}`)).toBe(isLost);
   });
 
   it('warns when it deletes what another tool has annotated', async () => {

@@ -51,6 +51,8 @@ export function vlanOf(encap = ''): number {
   return Number(encap.replace('vlan-', ''));
 }
 
-export function isVmmDomain(dn: string): boolean {
-  return dn.startsWith('uni/vmmp-');
+/** What an EPG carries through this domain with no static binding that netsaga reads. */
+export function unseenUsersOf(domain: string): string | undefined {
+  if (domain.startsWith('uni/vmmp-')) return 'virtual machines';
+  return domain.startsWith('uni/fc-') ? 'Fibre Channel ports' : undefined;
 }

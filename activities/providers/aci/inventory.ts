@@ -3,11 +3,9 @@ import type { ApicApi } from './api.ts';
 import { keyOf, nameOf } from './dn.ts';
 import type { Fabric } from './fabric/fabric.ts';
 import { isBundle, parsePath, pathName } from './fabric/paths.ts';
-import { readFabric } from './fabric/read.ts';
+import { DOMAIN_TYPES, readFabric } from './fabric/read.ts';
 import { Traffic } from './fabric/traffic.ts';
 import { describeRange, describeVlan, listOf } from './words.ts';
-
-const DOMAIN_TYPES = { physDomP: 'physical domain', l3extDomP: 'L3 domain', vmmDomP: 'VMM domain' };
 
 export async function inventory(api: ApicApi): Promise<Resource[]> {
   const fabric = await readFabric(api, { paths: true });

@@ -12,9 +12,11 @@ export function listOf(names: string[], joiner: 'and' | 'or' = 'and'): string {
   return new Intl.ListFormat('en-GB', { type }).format(shown);
 }
 
-/** `VLAN 110`, or `native VLAN 110`. */
-export function describeVlan({ encap, mode = 'regular' }: Attributes): string {
-  return `${mode === 'regular' ? '' : `${mode} `}VLAN ${vlanOf(encap)}`;
+/** `VLAN 110`, `native VLAN 110` or `VLAN 110 under primary VLAN 111`. */
+export function describeVlan({ encap, mode = 'regular', primaryEncap }: Attributes): string {
+  const primary = vlanOf(primaryEncap);
+  const vlan = `${mode === 'regular' ? '' : `${mode} `}VLAN ${vlanOf(encap)}`;
+  return primary ? `${vlan} under primary VLAN ${primary}` : vlan;
 }
 
 export function describeRange({ from, to }: { from: number; to: number }): string {

@@ -24,7 +24,7 @@ export class Ports {
 
   /** The policy of a FEX port or a breakout port is somewhere that netsaga does not read. */
   isTraceable(path: Path): boolean {
-    return isBundle(path) || (path.fex === undefined && PLAIN_PORT.test(path.port));
+    return path.fex === undefined && (isBundle(path) || PLAIN_PORT.test(path.port));
   }
 
   /** A port that no profile selects may be unused, or may be configured in some other way. */

@@ -3,7 +3,14 @@ import { CONFIG, type ApicApi } from '../api.ts';
 import type { Mo } from '../objects.ts';
 import { Fabric } from './fabric.ts';
 
-export const DOMAINS = ['physDomP', 'l3extDomP', 'vmmDomP'];
+export const DOMAIN_TYPES = {
+  physDomP: 'physical domain',
+  l2extDomP: 'L2 domain',
+  l3extDomP: 'L3 domain',
+  fcDomP: 'Fibre Channel domain',
+  vmmDomP: 'VMM domain',
+};
+export const DOMAINS = Object.keys(DOMAIN_TYPES);
 
 /** From a leaf's port to its AAEP, and on to the AAEP's domains. */
 const ACCESS = [
@@ -17,7 +24,7 @@ const ACCESS = [
   'infraRsDomP',
 ];
 const POOLS = ['infraRsVlanNs', 'fvnsVlanInstP', 'fvnsEncapBlk', 'infraSetPol'];
-const EPGS = ['fvAEPg', 'fvRsDomAtt', 'fvRsNodeAtt', 'infraRsFuncToEpg'];
+const EPGS = ['fvAEPg', 'fvRsDomAtt', 'fvRsNodeAtt', 'infraRsFuncToEpg', 'mgmtInB'];
 
 export async function readAccess(api: ApicApi): Promise<Fabric> {
   return new Fabric(await api.beneath('uni/infra', ACCESS));

@@ -2,7 +2,15 @@
  * Which VLANs a fabric carries, and on what they rely. A VLAN works on a port when one and the same
  * domain is on the EPG, is on the port's AAEP, and has a pool that holds the VLAN.
  */
-import { aaepDomainDn, epgDomainDn, isVmmDomain, keyOf, nameOf, parentOf, vlanOf } from '../dn.ts';
+import {
+  aaepDomainDn,
+  epgDomainDn,
+  keyOf,
+  nameOf,
+  parentOf,
+  unseenUsersOf,
+  vlanOf,
+} from '../dn.ts';
 import type { Mo } from '../objects.ts';
 import type { Block, Fabric } from './fabric.ts';
 import { parsePath, pathName } from './paths.ts';
@@ -71,7 +79,7 @@ export class Traffic {
       });
   }
 
-  /** What uses a domain on ports that cannot be told: L3Outs, service devices, virtual machines. */
+  /** What uses a domain on ports that cannot be told: L2Outs, L3Outs, service devices, virtual machines. */
   otherUsersOf(domain: string): string[] {
     const { fabric } = this;
     const named = fabric
@@ -79,8 +87,10 @@ export class Traffic {
       .flatMap(({ attributes: { rn, tDn } }) => (rn?.startsWith('rt') && tDn ? tDn : []))
       // Reverse relations lag, so AAEPs and EPGs are judged by their own relations instead.
       .filter((user) => !fabric.get(user) && !user.startsWith('uni/infra/attentp-'));
-    const virtual = isVmmDomain(domain) ? fabric.sources(domain, 'fvRsDomAtt') : [];
-    return [...named, ...virtual.map((epg) => `${nameOf(epg)} (virtual machines)`)];
+    const unseen = unseenUsersOf(domain);
+    if (unseen === undefined) return named;
+    const epgs = fabric.sources(domain, 'fvRsDomAtt');
+    return [...named, ...epgs.map((epg) => `${nameOf(epg)} (${unseen})`)];
   }
 
   /** What works here and not in `next`, by the DN of each link whose absence there stops it. */

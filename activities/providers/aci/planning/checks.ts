@@ -1,6 +1,6 @@
 /** Whether everything works once the whole change is made. */
 import type { Draft } from '../../../../model/planning/draft.ts';
-import { keyOf, nameOf } from '../dn.ts';
+import { keyOf, nameOf, parentOf, vlanOf } from '../dn.ts';
 import { clashesOf, gapIn } from '../fabric/flaws.ts';
 import { OUR_ANNOTATION } from '../objects.ts';
 import { listOf } from '../words.ts';
@@ -14,6 +14,7 @@ export function checkEdits(outcome: Outcome): void {
     checkNewBindings(draft, own, outcome);
     checkDependents(draft, deletions, losses);
     warnOfOtherOwners(draft, deletions, outcome);
+    warnOfManagement(draft, deletions, outcome);
   }
 }
 
@@ -49,4 +50,20 @@ function warnOfOtherOwners(draft: Draft, deletions: Edit[], { live }: Outcome): 
   draft.warn(
     `Some of what this deletes is annotated ${listOf(owners)}. Remove it there too, or that tool may put it back.`,
   );
+}
+
+/** In-band management names no domain and no port, so only its VLAN hints at what it relies on. */
+function warnOfManagement(draft: Draft, deletions: Edit[], { final: { fabric } }: Outcome): void {
+  const vlans = fabric.all('mgmtInB').map(({ attributes }) => vlanOf(attributes.encap));
+  for (const { dn } of deletions.filter(({ className }) => className === 'infraRsDomP')) {
+    const left = fabric.targets(parentOf(dn), 'infraRsDomP');
+    const isLost = (vlan: number): boolean =>
+      fabric.blockFor(keyOf(dn), vlan) !== undefined &&
+      !left.some((domain) => fabric.blockFor(domain, vlan));
+    for (const vlan of vlans.filter(isLost)) {
+      draft.warn(
+        `AAEP ${nameOf(parentOf(dn))} loses VLAN ${vlan}, which is in-band management's. If the controllers' ports are on it, netsaga may be cut off with no way back.`,
+      );
+    }
+  }
 }

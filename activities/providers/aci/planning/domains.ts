@@ -1,6 +1,6 @@
 /** Attaching and detaching one domain. Its siblings on the AAEP or EPG are none of its business. */
 import type { AttachDomain, DetachDomain } from '../../../../model/providers/aci.ts';
-import { isVmmDomain, nameOf } from '../dn.ts';
+import { nameOf, unseenUsersOf } from '../dn.ts';
 import type { Planning, Stage } from './projection.ts';
 import { attachment, detachment, IF_NOW_USED } from './wishes.ts';
 
@@ -39,13 +39,10 @@ export function planDetachDomain(
   const epg = find.one('EPG', operation.epg);
   const holders = [epg, find.one('AAEP', operation.aaep)];
   if (domain === undefined) return [];
-  if (
-    epg !== undefined &&
-    isVmmDomain(domain) &&
-    fabric.targets(epg, 'fvRsDomAtt').includes(domain)
-  ) {
+  const unseen = unseenUsersOf(domain);
+  if (epg !== undefined && unseen && fabric.targets(epg, 'fvRsDomAtt').includes(domain)) {
     draft.block(
-      `Detaching ${nameOf(domain)} deletes the port group of ${nameOf(epg)}, and netsaga cannot see which virtual machines use it.`,
+      `Detaching ${nameOf(domain)} cuts ${nameOf(epg)} off from its ${unseen}, which netsaga cannot see.`,
       'Detach it in APIC.',
     );
   }

@@ -104,15 +104,15 @@ export class Lookup {
         `Port ${name} does not exist, though a binding points at it.`,
         'Choose another.',
       );
+    } else if (!this.ports.isTraceable(parsed)) {
+      const problem = `Port ${name} is a FEX or breakout port, whose policy netsaga cannot check.`;
+      this.draft.block(problem, 'Bind its VLANs in APIC.');
     } else if (aaep !== undefined) {
       return { path, aaep };
     } else if (bundle !== undefined) {
       this.draft.block(`Port ${name} is a member of ${bundle}.`, `Name ${bundle} instead.`);
-    } else if (this.ports.isTraceable(parsed)) {
-      this.draft.block(`Port ${name} has no AAEP.`, 'Give it a policy group that has one first.');
     } else {
-      const problem = `Port ${name} is a FEX or breakout port, whose policy netsaga cannot check.`;
-      this.draft.block(problem, 'Bind its VLANs in APIC.');
+      this.draft.block(`Port ${name} has no AAEP.`, 'Give it a policy group that has one first.');
     }
     return undefined;
   }

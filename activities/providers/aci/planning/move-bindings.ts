@@ -6,7 +6,7 @@ import { pathName } from '../fabric/paths.ts';
 import { configOf, type Mo } from '../objects.ts';
 import { describeVlan } from '../words.ts';
 import type { Edit, Planning, Stage } from './projection.ts';
-import { bind, trafficOn, vlanSettings } from './wishes.ts';
+import { bind, trafficOn } from './wishes.ts';
 
 interface Selector {
   what: string;
@@ -38,6 +38,7 @@ export function planMoveBindings(planning: Planning, operation: MoveBindings): S
   }
   const unbind = (old: Mo, index: number): Edit | undefined => {
     const { dn, attributes } = old;
+    const { encap = '', mode = 'regular' } = attributes;
     return edit.remove(
       {
         dn,
@@ -49,7 +50,7 @@ export function planMoveBindings(planning: Planning, operation: MoveBindings): S
         // Hooks stand around the new binding. If that was there already, they must still run.
         service: copies[index]?.draft === draft ? undefined : serviceOf(old, from, to),
       },
-      vlanSettings(attributes),
+      { encap, mode },
     );
   };
   return [

@@ -2,7 +2,7 @@
 import type { Step } from '../../../../model/step.ts';
 import { aaepDomainDn, bindingDn, epgDomainDn, nameOf } from '../dn.ts';
 import { pathName } from '../fabric/paths.ts';
-import { differences, type Attributes, type Config } from '../objects.ts';
+import type { Config } from '../objects.ts';
 import { describeVlan } from '../words.ts';
 import type { Edit, Planning, Wish } from './projection.ts';
 
@@ -30,11 +30,6 @@ export function detachment(holder: string, domain: string, advice: string): Wish
   };
 }
 
-/** What makes two bindings the same for traffic. */
-export function vlanSettings({ encap = '', mode = 'regular' }: Attributes): Attributes {
-  return { encap, mode };
-}
-
 export function bind(
   { draft, fabric, edit }: Planning,
   epg: string,
@@ -45,10 +40,7 @@ export function bind(
   const dn = bindingDn(epg, path);
   const vlan = describeVlan(config.attributes);
   const existing = fabric.get(dn);
-  if (
-    existing &&
-    differences(existing, { attributes: vlanSettings(config.attributes) }).length > 0
-  ) {
+  if (existing && describeVlan(existing.attributes) !== vlan) {
     draft.block(
       `EPG ${nameOf(epg)} cannot have ${vlan} on ${pathName(path)}, where it has ${describeVlan(existing.attributes)}.`,
       'An EPG has one binding on a port. Move or delete that one first.',
