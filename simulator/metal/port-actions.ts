@@ -2,7 +2,14 @@
 import { bondOf, membersOf, type Address, type Device, type Port, type Vlan } from './project.ts';
 import { invented, refusal } from './replies.ts';
 
-const FIXED_PLANS = ['baremetal_0', 'baremetal_1', 'baremetal_1e'];
+const FIXED_PLANS = [
+  'baremetal_0',
+  'baremetal_1',
+  'baremetal_1e',
+  't1.small.x86',
+  'c1.small.x86',
+  'x1.small.x86',
+];
 
 export function bond(device: Device, port: Port, bulk: boolean): void {
   requireChangeable(device);
@@ -48,8 +55,9 @@ export function assign(device: Device, port: Port, { vxlan, metro }: Vlan): void
   if (port.bond && port.bonded) throw refusal(422, 'still bonded');
   if (!port.bond && !port.bonded) throw invented(`${port.name} is not bonded`);
   if (port.vlans.includes(vxlan)) throw refusal(422, `Virtual network ${vxlan} already assigned`);
-  if (device.ports.some(({ vlans }) => vlans.includes(vxlan))) {
-    throw invented(`Virtual network ${vxlan} is on another port of the device`);
+  const holders = device.ports.filter(({ vlans }) => vlans.includes(vxlan));
+  if (holders.some((holder) => !holder.bond || !port.bond)) {
+    throw invented(`Virtual network ${vxlan} cannot be on a bond and on another port`);
   }
   port.vlans.push(vxlan);
 }

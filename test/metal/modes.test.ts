@@ -84,14 +84,14 @@ interface State {
 
 /** Any state that a device can be in. */
 function stateIn(mode: Mode): fc.Arbitrary<State> {
-  const homes = fc.tuple(
-    ...VLANS.map(() => fc.constantFrom('', ...CARRIERS[mode], ...CARRIERS[mode])),
-  );
+  const carriers = [...CARRIERS[mode], ...CARRIERS[mode]].map((name) => [name]);
+  const shared = mode === 'layer2-individual' ? [CARRIERS[mode]] : [];
+  const homes = fc.tuple(...VLANS.map(() => fc.constantFrom<string[]>([], ...carriers, ...shared)));
   return fc
     .tuple(homes, fc.nat(VLANS.length))
     .map(([on, nativeIndex]): State => {
       const ports = PORTS.map((name) => {
-        const vlans = VLANS.flatMap(({ vxlan }, index) => (on[index] === name ? vxlan : []));
+        const vlans = VLANS.flatMap(({ vxlan }, index) => (on[index]!.includes(name) ? vxlan : []));
         const canBeNative = vlans.length > 1 && (name !== 'bond0' || isLayer2(mode));
         return [name, { vlans, native: canBeNative ? vlans[nativeIndex] : undefined }];
       });
@@ -171,4 +171,20 @@ test('clears a native VLAN before it goes, when its neighbour moves to another p
   );
   await run.forward({ pick: (count) => count - 1 });
   expect((await bench.calls())[0]).toBe('clear native-vlan eth0');
+});
+
+test('puts one VLAN on both unbonded ports, and takes it off one only after its successor is on', async () => {
+  const bench = await Workbench.start(worldWith({ mode: 'layer2-individual' }));
+  const both = { attach: [1000] };
+  await (await bench.plan(setNetwork({ ports: { eth0: both, eth1: both } }))).forward();
+  const swap = await bench.plan(
+    setNetwork({ ports: { eth1: { attach: [1001], detach: [1000] } } }),
+  );
+  await swap.forward({ pick: (count) => count - 1 });
+
+  expect((await bench.calls()).slice(-2)).toEqual(['assign eth1', 'unassign eth1']);
+  expectState(bench, {
+    mode: 'layer2-individual',
+    ports: { eth0: { vlans: [1000] }, eth1: { vlans: [1001] } },
+  });
 });

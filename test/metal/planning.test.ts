@@ -204,7 +204,7 @@ test.each<[string, MetalWorldInput, object[], RegExp]>([
     /VLAN 1000 is under both/,
   ],
   [
-    'one VLAN on two ports',
+    'one VLAN on a bond and on another port',
     hybridWith([1000]),
     [setNetwork({ ports: { bond0: { attach: [1000] } } })],
     /on bond0 and eth1 of db-1 at once/,
@@ -256,6 +256,7 @@ test.each<[string, MetalWorldInput, object[], RegExp]>([
   ],
   ['a frozen network', worldWith({ frozen: true }), [toHybrid], /is frozen/],
   ['a server with a fixed mode', worldWith({ plan: 'baremetal_0' }), [toHybrid], /mode is fixed/],
+  ['one under its later slug', worldWith({ plan: 't1.small.x86' }), [toHybrid], /mode is fixed/],
   [
     'a bond that cannot be broken',
     worldWith({ canDisbond: false }),

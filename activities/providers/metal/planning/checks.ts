@@ -3,8 +3,11 @@ import { describeVlans, includesVlan, isLayer3, listOf } from '../resources.ts';
 import { KINDS } from '../steps/index.ts';
 import { facts, type Goal, type PortGoal } from './goal.ts';
 
-/** Metal keeps these servers in one mode. */
-const FIXED_PLANS = ['baremetal_0', 'baremetal_1', 'baremetal_1e'];
+/** Metal keeps these servers in one mode. Each plan has had two slugs. */
+const FIXED_PLANS = [
+  ...['baremetal_0', 'baremetal_1', 'baremetal_1e'],
+  ...['t1.small.x86', 'c1.small.x86', 'x1.small.x86'],
+];
 
 interface Flaw {
   /** The operation that asked for this fact gets the blocker. */
@@ -100,16 +103,18 @@ function stranded(goal: Goal, { now, vlans }: PortGoal): Flaw[] {
   ];
 }
 
+/** Unbonded ports may share a VLAN, as a hypervisor's uplinks do. Of a bond, that is not known. */
 function duplicates(goal: Goal, port: PortGoal): Flaw[] {
   const isNewOn = ({ now }: PortGoal, vlan: { vxlan: number }): boolean =>
     !includesVlan(now.vlans, vlan);
   return port.vlans.flatMap((vlan) => {
     const holders = goal.ports.filter(({ vlans }) => includesVlan(vlans, vlan));
-    if (holders.length < 2 || holders.findLast((each) => isNewOn(each, vlan)) !== port) return [];
+    if (holders.length < 2 || !holders.some(({ now }) => now.isBond)) return [];
+    if (holders.findLast((each) => isNewOn(each, vlan)) !== port) return [];
     return {
       fact: facts.attachment(port.now, vlan),
       problem: `VLAN ${vlan.vxlan} would be on ${listOf(holders.map(({ now }) => now.name))} of ${goal.device.hostname} at once.`,
-      advice: 'Keep it on one port. To move it, list it under `detach` for the other.',
+      advice: 'Keep it on the bond or off it. To move it, list it under `detach` for the other.',
     };
   });
 }

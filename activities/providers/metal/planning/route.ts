@@ -34,7 +34,7 @@ export function planRoute(goal: Goal): void {
   const ready =
     bond && isReshaped
       ? reshape(steps, goal, bond, after(cleared, 'the mode cannot change with VLANs in the way'))
-      : after(cleared, 'a VLAN is on one port of a device at a time');
+      : after(cleared, 'a VLAN leaves one port before it joins another');
   for (const interim of interims) {
     fill(steps, goal, interim, ready);
     noteTagging(goal, interim.port);
@@ -56,7 +56,8 @@ function without(vlans: VlanRef[], others: VlanRef[]): VlanRef[] {
 function inTheWay(goal: Goal, { now, vlans }: PortGoal, isReshaped: boolean): VlanRef[] {
   const leaving = without(now.vlans, vlans);
   if (isReshaped) return now.isBond ? now.vlans : leaving;
-  return leaving.filter((vlan) => goal.ports.some((other) => includesVlan(other.vlans, vlan)));
+  const arriving = goal.ports.flatMap((other) => without(other.vlans, other.now.vlans));
+  return leaving.filter((vlan) => includesVlan(arriving, vlan));
 }
 
 function clearTheWay(steps: DeviceSteps, port: PortGoal, going: VlanRef[]): Interim {
@@ -70,7 +71,7 @@ function clearTheWay(steps: DeviceSteps, port: PortGoal, going: VlanRef[]): Inte
   return { port, vlans, native: losesNative ? null : native, unset, cleared };
 }
 
-/** Only an active bond can be converted, and only one in layer 2 can be left empty. */
+/** The bond is converted while it has members, which is the order of Metal's Go client. */
 function reshape(steps: DeviceSteps, goal: Goal, bond: PortGoal, clear: Need[]): Need[] {
   const { device, layer, ports } = goal;
   const members = ports.filter(({ now }) => !now.isBond);
