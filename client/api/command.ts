@@ -14,10 +14,12 @@ import { askWorker, failureMessage, NO_WORKER, START_A_WORKER, type Backend } fr
 const OUTLIVED = 'AcceptedUpdateCompletedWorkflow';
 
 export async function sendCommand(backend: Backend, id: string, command: Command): Promise<Change> {
-  await requireOpen(backend, id);
+  const { refusals } = await requireOpen(backend, id);
   if (command.type === 'hand-locks') await requireWaitingBehind(backend, id, command.to);
   if (command.type !== 'amend') return deliver(backend, id, command);
 
+  // Before the preview, whose blockers would hide that no amendment can be taken.
+  if (refusals?.amend) throw new ApiError('refused', refusals.amend);
   const plan = await previewPlan(backend, command.request);
   if (plan.blockers.length > 0) {
     const message = `The new request has blockers, so change ${id} is as it was: remove them and amend it again.`;
@@ -31,13 +33,13 @@ export async function sendCommand(backend: Backend, id: string, command: Command
  * Temporal keeps an update until a worker takes it, however long after its sender has given up.
  * So a harmless query goes first, and a command is sent only to a worker that has just answered.
  */
-async function requireOpen(backend: Backend, id: string): Promise<void> {
+async function requireOpen(backend: Backend, id: string): Promise<Change> {
   const noWorker = `${NO_WORKER}, so the command was not sent: ${START_A_WORKER}, then try again.`;
-  const { state } = await readChange(backend, id, noWorker);
-  if (!isFinal(state)) return;
+  const change = await readChange(backend, id, noWorker);
+  if (!isFinal(change.state)) return change;
   throw new ApiError(
     'refused',
-    `Change ${id} has already ended as ${state}: submit a new change if there is more to do.`,
+    `Change ${id} has already ended as ${change.state}: submit a new change if there is more to do.`,
   );
 }
 

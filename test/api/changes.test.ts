@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Change, State } from '../../client/sdk/index.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
 import { eventually, startStack, type Stack } from '../support/index.ts';
+import { scene } from '../support/scene.ts';
 import { call, failure, upgrade } from './http.ts';
 
 let stack: Stack;
@@ -83,6 +84,17 @@ describe('commands', () => {
     expect(reply.body.error.plan?.blockers[0]?.problem).toContain('no-such-port');
     expect(await stack.netsaga.get('blocked')).toEqual(before);
   });
+
+  test(
+    'say that it is too late to amend, rather than name blockers',
+    scene({}, async (own) => {
+      const { id } = await own.run(upgrade(), 'awaiting-confirmation');
+      const request = upgrade('no-such-port');
+      expect(await call(own, `POST /v1/changes/${id}/amend`, { request })).toMatchObject(
+        failure(409, 'refused', expect.stringContaining('already written')),
+      );
+    }),
+  );
 });
 
 describe('listing', () => {
