@@ -194,4 +194,14 @@ describe('a command that the state rules out', () => {
     for (const type of refused) toy.command({ type });
     expect(toy.run().view).toEqual(before);
   });
+
+  it.each(['rollback', 'fixed'])('includes `resolve %s` before there is a plan', (resolution) => {
+    const toy = new Toy([move('a')]);
+    toy.tell({ type: 'broken', reason: 'It could not be planned.' });
+    expect(toy.refusal({ type: 'resolve', resolution })).toContain('before it had a plan');
+    expect(toy.view.attention?.waysOut).toMatchObject([
+      { resolution: 'retry' },
+      { resolution: 'abandon' },
+    ]);
+  });
 });

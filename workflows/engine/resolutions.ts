@@ -26,6 +26,9 @@ export function holdingUpRollback(state: ChangeState): Step | undefined {
 }
 
 export function obstacleTo(state: ChangeState, resolution: Resolution): string | undefined {
+  if (!state.plan && (resolution === 'rollback' || resolution === 'fixed')) {
+    return `Change ${state.id} stopped before it had a plan, so it takes only \`retry\` or \`abandon\`.`;
+  }
   if (resolution === 'rollback' && isPastNoReturn(state)) {
     return `Change ${state.id} is past its point of no return, so it cannot be rolled back.`;
   }
@@ -36,7 +39,6 @@ export function obstacleTo(state: ChangeState, resolution: Resolution): string |
 }
 
 export function waysOut(state: ChangeState): Resolution[] {
-  if (!state.plan) return ['retry', 'abandon'];
   return RESOLUTIONS.filter((resolution) => !obstacleTo(state, resolution));
 }
 
