@@ -2,6 +2,7 @@
 import { formatDuration } from './duration.ts';
 import type { Plan } from './plan.ts';
 import type { Step } from './step.ts';
+import { lanesOf } from './work.ts';
 
 type Timings = Plan['timing'];
 
@@ -21,7 +22,7 @@ function longestPath(steps: Step[], timings: Timings, isWayBack: boolean): numbe
     const start = Math.max(0, ...needs.map((need) => ends.get(need.step) ?? 0));
     ends.set(step.id, start + durationOf(step, timings));
     const turn = (timings[step.account]?.poll ?? 0) / (step.writeBatch ?? 1);
-    for (const lane of step.lanes ?? []) queues.set(lane, (queues.get(lane) ?? -turn) + turn);
+    for (const lane of lanesOf(step)) queues.set(lane, (queues.get(lane) ?? -turn) + turn);
   }
   return Math.ceil(Math.max(0, ...ends.values()) + Math.max(0, ...queues.values()));
 }

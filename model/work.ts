@@ -33,6 +33,10 @@ export function batchOf(step: Step): string {
   return `${step.account}/${step.kind}/${step.batch ?? step.id}`;
 }
 
+export function lanesOf(step: Step): string[] {
+  return (step.lanes ?? []).map((lane) => `${step.account}/${lane}`);
+}
+
 /** For reading steps outside the engine. Their references must have been filled in. */
 export function batchesOf(change: string, steps: (Step & Partial<StepCall>)[]): Batch[] {
   const batches = new Map<string, Batch>();
@@ -140,7 +144,7 @@ export interface Pinned {
 export interface Review {
   request: ChangeRequest;
   pinned: Pinned;
-  /** Finished steps, to be read again, and steps whose health is noted before a cutover. */
+  /** Finished steps, steps that are up next, and steps whose health is noted before a cutover. */
   checks: Batch[];
   /** Logs in anew, since a token can outlive the credentials that it was given for. */
   freshLogin?: boolean;

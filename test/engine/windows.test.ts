@@ -1,7 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
+import { estimateOf } from '../../model/estimate.ts';
+import { aStep } from '../cli/scripted.ts';
 import { HOUR_MS } from '../support/time.ts';
 import { cancel, failing, gate, move, order, reschedule, window, writes } from './steps.ts';
-import { Toy } from './toy.ts';
+import { TIMING, Toy } from './toy.ts';
 
 const night = { window: window('02:00', '04:00') };
 const chain = [move('a'), { ...move('b'), needs: ['a'] }, { ...move('c'), needs: ['b'] }];
@@ -230,4 +232,16 @@ describe('a hold', () => {
     toy.run(() => toy.sent.length > 0).answerLocks({ freeze: { ...freeze, since: 'later' } });
     expect([toy.run().view.state, writes(toy)]).toEqual(['frozen', ['a']]);
   });
+});
+
+it("estimates a queue for one account's lane, and none between accounts", () => {
+  const estimate = (...accounts: string[]) =>
+    estimateOf(
+      accounts.map((account, index) => aStep(String(index), { account, lanes: ['writes'] })),
+      { east: TIMING, west: TIMING },
+    )?.cutoverMs;
+  expect([estimate('east', 'east'), estimate('east', 'west')]).toEqual([
+    TIMING.settle + TIMING.poll,
+    TIMING.settle,
+  ]);
 });

@@ -1,16 +1,12 @@
 /** Decides which of the steps that are ready are sent now, and which of them together. */
 import type { Step } from '../../model/step.ts';
-import { batchOf } from '../../model/work.ts';
+import { batchOf, lanesOf } from '../../model/work.ts';
 import { setRun } from './edit.ts';
 import { isReadable, runOf, stepsWhere, timingOf, type ChangeState } from './state.ts';
 import { become } from './step.ts';
 
 /** More would only wait in the worker while their send-by times ran out. */
 const MAX_ATTEMPTS_AT_ONCE = 20;
-
-function lanesOf(step: Step): string[] {
-  return (step.lanes ?? []).map((lane) => `${step.account}/${lane}`);
-}
 
 export function startWrites(state: ChangeState, now: number): void {
   const sizes = new Map<number, number>();
