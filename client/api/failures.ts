@@ -20,7 +20,13 @@ export function invalidRequest(issues: { path: string; message: string }[]): Api
   return new ApiError('invalid', sentence, { issues });
 }
 
-function translate({ validation, statusCode = 500, message, code }: FastifyError): ApiError {
+/** A plugin's error may have no `code`, whatever Fastify's type says. */
+function translate({
+  validation,
+  statusCode = 500,
+  message,
+  code,
+}: Omit<FastifyError, 'code'> & { code?: string }): ApiError {
   if (validation) {
     const issues = validation.map((issue) => ({
       path: issue.instancePath.slice(1).replaceAll('/', '.'),
@@ -33,7 +39,7 @@ function translate({ validation, statusCode = 500, message, code }: FastifyError
     return new ApiError('too-large', sentence);
   }
   if (statusCode < 500) {
-    const advice = code.startsWith('FST_ERR_CTP')
+    const advice = code?.startsWith('FST_ERR_CTP')
       ? 'send JSON, with `Content-Type: application/json`'
       : 'correct it and send it again';
     return new ApiError('invalid', `The request could not be read (${message}): ${advice}.`);

@@ -100,6 +100,10 @@ test('pages are open to anyone under a strict policy, and data is not', async ()
     'content-type': expect.stringContaining('javascript'),
     'cache-control': expect.stringContaining('immutable'),
   });
+  const beyond = { headers: { range: 'bytes=99999999-' } };
+  expect(await (await fetch(url + script, beyond)).json()).toMatchObject({
+    error: { code: 'invalid' },
+  });
   expect((await fetch(`${url}/assets/gone.js`)).status).toBe(404);
   expect((await fetch(`${url}/assets/..%2F..%2Fworkflow-bundle.js`)).status).toBe(400);
   expect((await fetch(`${url}/v1/inbox`)).status).toBe(401);
