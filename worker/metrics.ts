@@ -1,9 +1,9 @@
 /** A listener of its own, so that metrics need no token and can stay off the API's address. */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { Registry } from 'prom-client';
 import { messageOf, ServerError } from './errors.ts';
+import { urlOf } from './listener.ts';
 
 export { workerMetrics } from '../activities/metrics.ts';
 
@@ -31,7 +31,7 @@ export async function serveMetrics(
     );
   });
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}/metrics`,
+    url: `${urlOf(server, host)}/metrics`,
     close() {
       server.close().closeAllConnections();
     },

@@ -1,4 +1,3 @@
-import type { AddressInfo } from 'node:net';
 import type { Client } from '@temporalio/client';
 import { fastify } from 'fastify';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
@@ -8,6 +7,7 @@ import { z } from 'zod';
 import type { Webhooks } from '../../model/itsm/config.ts';
 import { MAX_DOCUMENT_BYTES } from '../../model/limits.ts';
 import { codeOf, messageOf, ServerError } from '../../worker/errors.ts';
+import { urlOf } from '../../worker/listener.ts';
 import { addAuth, requireUsersBeyondLoopback } from './auth.ts';
 import { addHeaders } from './browser/headers.ts';
 import { addBrowserRoutes } from './browser/index.ts';
@@ -66,8 +66,7 @@ export async function startApi(settings: ApiSettings): Promise<RunningApi> {
       { cause },
     );
   }
-  const bound = app.server.address() as AddressInfo;
-  const url = `http://${host.includes(':') ? `[${host}]` : host}:${bound.port}`;
+  const url = urlOf(app.server, host);
   // In the fragment, which reaches no log, and which no link preview uses up.
   const code = sessions.newCode();
   const uiLink = new URL(code ? `/#code=${code}` : '/', settings.ui?.url ?? url).href;

@@ -20,7 +20,7 @@ export function metricsOption(): Option {
   const description = 'serve Prometheus metrics there, with no token (default host: 127.0.0.1)';
   return new Option('--metrics <[host:]port>', description).argParser((typed) => {
     const colon = typed.lastIndexOf(':');
-    const host = colon > 0 ? typed.slice(0, colon) : '127.0.0.1';
+    const host = colon > 0 ? typed.slice(0, colon).replace(/^\[(.*)\]$/, '$1') : '127.0.0.1';
     return { host, port: portNumber(typed.slice(colon + 1)) };
   });
 }

@@ -2,6 +2,7 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { metricsOption } from '../../client/cli/arguments.ts';
 import { createSite, type Site } from '../support/site.ts';
 
 let site: Site;
@@ -175,4 +176,12 @@ test('says what to do when no server has been started', async () => {
   const { code, stderr } = await site.run(['list']);
   expect(code).toBe(1);
   expect(stderr).toMatch(/^Error: No server is running .* `netsaga up`.*\.\n$/);
+});
+
+test.each([
+  ['9464', '127.0.0.1'],
+  ['localhost:9464', 'localhost'],
+  ['[::1]:9464', '::1'],
+])('--metrics %s is on %s', (typed, host) => {
+  expect(metricsOption().parseArg?.(typed, undefined)).toEqual({ host, port: 9464 });
 });
