@@ -28,13 +28,13 @@ export const progressSchema = z.object({
 });
 export type Progress = z.infer<typeof progressSchema>;
 
-export const attentionSchema = z.object({
+const attentionSchema = z.object({
   reasons: z.array(z.string()),
   waysOut: z.array(z.object({ resolution: z.enum(RESOLUTIONS), effect: z.string() })),
 });
 export type Attention = z.infer<typeof attentionSchema>;
 
-export const entrySchema = z.object({
+const entrySchema = z.object({
   at: time,
   text: z.string(),
   by: z.string().optional(),
@@ -52,6 +52,12 @@ export const changeSummarySchema = z.object({
   endedAt: time.optional(),
 });
 export type ChangeSummary = z.infer<typeof changeSummarySchema>;
+
+export const changePageSchema = z.object({
+  changes: z.array(changeSummarySchema),
+  nextPageToken: z.string().optional(),
+});
+export type ChangePage = z.infer<typeof changePageSchema>;
 
 /** A change as users see it, and the record that it leaves. */
 export const changeSchema = z.object({

@@ -4,7 +4,6 @@ export type { ChangeInput, OperationInput } from './input.ts';
 export { Netsaga } from './netsaga.ts';
 export type {
   Acknowledgement,
-  ChangePage,
   Decision,
   ListOptions,
   NetsagaOptions,
@@ -12,7 +11,14 @@ export type {
 } from './netsaga.ts';
 export type { WatchOptions } from './poll.ts';
 
-export type { Attention, Change, ChangeSummary, Entry, Progress } from '../../model/change.ts';
+export type {
+  Attention,
+  Change,
+  ChangePage,
+  ChangeSummary,
+  Entry,
+  Progress,
+} from '../../model/change.ts';
 export { ROLE_FOR, ROLES } from '../../model/identity.ts';
 export type { Caller, Role } from '../../model/identity.ts';
 export type { Finding, Inspection } from '../../model/inspection.ts';

@@ -1,6 +1,5 @@
-import { z } from 'zod';
-import { changeSchema, changeSummarySchema } from '../../model/change.ts';
-import type { Change } from '../../model/change.ts';
+import { changePageSchema, changeSchema } from '../../model/change.ts';
+import type { Change, ChangePage } from '../../model/change.ts';
 import { callerSchema } from '../../model/identity.ts';
 import type { Caller } from '../../model/identity.ts';
 import { inspectionSchema } from '../../model/inspection.ts';
@@ -23,18 +22,12 @@ import { poll } from './poll.ts';
 import type { WatchOptions } from './poll.ts';
 import { Transport } from './transport.ts';
 
-const pageSchema = z.object({
-  changes: z.array(changeSummarySchema),
-  nextPageToken: z.string().optional(),
-});
-export type ChangePage = z.infer<typeof pageSchema>;
-
 export interface NetsagaOptions {
   url: string;
   token: string;
   /** For one request. 45 seconds by default, since the server holds a submission for up to 20. */
   timeoutMs?: number;
-  /** For `plan`, `inventory` and `check`, which read the network. 15 minutes by default. */
+  /** For `plan`, `amend`, `inventory` and `check`, which read the network. 15 minutes by default. */
   planningTimeoutMs?: number;
 }
 
@@ -106,7 +99,8 @@ export class Netsaga {
 
   /** Replaces the request of a change that has written nothing, and returns once it is planned. */
   async amend(id: string, request: ChangeInput, { reason }: Decision = {}): Promise<Change> {
-    return this.#planned(await this.#tell(id, 'amend', { request, reason }));
+    const body = { request, reason };
+    return this.#planned(await this.#tell(id, 'amend', body, this.#planningTimeoutMs));
   }
 
   /** Approves the plan with this digest, and is refused if the plan has changed since. */
@@ -206,7 +200,7 @@ export class Netsaga {
   }
 
   async list({ state, limit, pageToken }: ListOptions = {}): Promise<ChangePage> {
-    return this.#transport.call(pageSchema, {
+    return this.#transport.call(changePageSchema, {
       path: ['changes'],
       query: { state, limit, pageToken },
       timeoutMs: this.#timeoutMs,
@@ -222,9 +216,14 @@ export class Netsaga {
     }
   }
 
-  async #tell(id: string, command: string, body: object): Promise<Change> {
+  async #tell(
+    id: string,
+    command: string,
+    body: object,
+    timeoutMs = this.#timeoutMs,
+  ): Promise<Change> {
     const path = ['changes', checked(id), command];
-    return this.#transport.call(changeSchema, { path, body, timeoutMs: this.#timeoutMs });
+    return this.#transport.call(changeSchema, { path, body, timeoutMs });
   }
 
   async #board(route: string, body?: object): Promise<LockBoard> {

@@ -54,6 +54,12 @@ test('a server that never answers is a timeout', async () => {
   await expect(netsaga.get('c1')).rejects.toMatchObject({ code: 'timeout' });
 });
 
+test('an amendment has as long as a plan', async () => {
+  server = await serveReplies(() => undefined);
+  const netsaga = new Netsaga({ ...server, timeoutMs: 600_000, planningTimeoutMs: 50 });
+  await expect(netsaga.amend('c1', REQUEST)).rejects.toMatchObject({ code: 'timeout' });
+});
+
 test('a reply of the wrong shape is an error', async () => {
   const netsaga = await answering({ id: 'c1' });
   await expect(netsaga.get('c1')).rejects.toMatchObject({ code: 'bad-reply' });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { changeSchema, changeSummarySchema } from '../../../model/change.ts';
+import { changeSchema, changePageSchema } from '../../../model/change.ts';
 import { reportInMarkdown, reportOf, reportSchema } from '../../../model/report/index.ts';
 import { requestSchema } from '../../../model/request.ts';
 import { changeIdSchema } from '../../../model/scalars.ts';
@@ -58,10 +58,7 @@ export function addChangeRoutes(app: App, backend: Backend): void {
           pageToken: z.string().optional().describe("The previous page's nextPageToken"),
         }),
         response: {
-          200: z.object({
-            changes: z.array(changeSummarySchema),
-            nextPageToken: z.string().optional(),
-          }),
+          200: changePageSchema,
           ...errors,
         },
       },
