@@ -1,5 +1,6 @@
 /** Rule 5, for every activity that only reads: retry by Temporal's policy, then stop and ask. */
 import { ApplicationFailure, Context } from '@temporalio/activity';
+import { ServiceError } from '@temporalio/client';
 import { ApplicationFailureCategory } from '@temporalio/common';
 import { z } from 'zod';
 import type { Unreadable } from '../model/work.ts';
@@ -9,6 +10,8 @@ import { beating } from './heartbeat.ts';
 import { Visit } from './visit.ts';
 
 const MAX_BACKOFF_MS = 30_000;
+/** For a read of another change's record that Temporal could not answer. */
+const TEMPORAL_BACKOFF_MS = 5000;
 
 /** Heartbeat details are the only memory that one attempt can leave the next. */
 const memorySchema = z.object({ failingSince: z.number().optional() }).catch({});
@@ -45,6 +48,8 @@ export async function reading<T>(
       if (memory.failingSince !== undefined) context.heartbeat({});
       throw retry(error);
     }
+    if (error instanceof ServiceError)
+      throw retry(new TryAgain(TEMPORAL_BACKOFF_MS, error.message));
     // A fault of our own would fail the same way every time.
     if (!(error instanceof AccountError))
       throw ApplicationFailure.fromError(error, { nonRetryable: true });

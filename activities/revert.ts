@@ -1,8 +1,6 @@
 /** `revert`: plans the opposite of an ended change, against the network as it is now. */
-import { Context } from '@temporalio/activity';
-import { WorkflowNotFoundError } from '@temporalio/common';
 import { z } from 'zod';
-import { changeSchema, type Change } from '../model/change.ts';
+import type { Change } from '../model/change.ts';
 import { operationFields, predecessorsOf } from '../model/operation.ts';
 import type { Draft } from '../model/planning/draft.ts';
 import {
@@ -18,9 +16,9 @@ import { factOf } from '../model/planning/order.ts';
 import type { Revert } from '../model/providers/builtin.ts';
 import { recordedSteps, type Recorded } from '../model/recorded.ts';
 import type { Step } from '../model/step.ts';
-import { workflowIdOf } from '../model/temporal.ts';
 import { batchesOf, type Reading } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
+import { findChange } from './records.ts';
 import type { Visit } from './visit.ts';
 
 const sequenceSchema = z.array(z.object({ id: operationFields.id, after: operationFields.after }));
@@ -88,18 +86,15 @@ export async function planRevert(
 }
 
 async function recordOf(draft: Draft, id: string): Promise<Change | undefined> {
-  const handle = Context.current().client.workflow.getHandle(workflowIdOf(id));
-  try {
-    const { status } = await handle.describe();
-    if (status.name === 'COMPLETED') return changeSchema.parse(await handle.result());
-    if (status.name === 'RUNNING') {
-      draft.block(`Change ${id} has not ended.`, `Undo it with \`netsaga rollback ${id}\`.`);
-    } else {
-      draft.block(`Change ${id} was cut short in Temporal, and left no record to plan from.`);
-    }
-  } catch (error) {
-    if (!(error instanceof WorkflowNotFoundError)) throw error;
+  const found = await findChange(id);
+  if (!found) {
     draft.block(`There is no change ${id}.`);
+  } else if (!found.isClosed) {
+    draft.block(`Change ${id} has not ended.`, `Undo it with \`netsaga rollback ${id}\`.`);
+  } else if (!found.change) {
+    draft.block(`Change ${id} was cut short in Temporal, and left no record to plan from.`);
+  } else {
+    return found.change;
   }
   return undefined;
 }

@@ -25,7 +25,7 @@ export interface Diagnosis {
 
 type Verdict = Omit<Diagnosis, 'check'>;
 
-export async function diagnose(check: string, examine: () => Promise<Verdict>): Promise<Diagnosis> {
+async function diagnose(check: string, examine: () => Promise<Verdict>): Promise<Diagnosis> {
   try {
     return { check, ...(await examine()) };
   } catch (error) {

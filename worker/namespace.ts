@@ -3,7 +3,7 @@ import proto from '@temporalio/proto';
 import { STATE_ATTRIBUTE } from '../model/temporal.ts';
 import { codeOf, messageOf, ServerError } from './errors.ts';
 import { GRPC } from './grpc.ts';
-import { becomesTrue } from './poll.ts';
+import { becomesTrue } from './becomes-true.ts';
 
 const { IndexedValueType } = proto.temporal.api.enums.v1;
 

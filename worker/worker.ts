@@ -10,7 +10,7 @@ import { dataConverter } from './codec.ts';
 import { connectionOptions, unreachable, type TemporalTarget } from './connection.ts';
 import { messageOf, ServerError } from './errors.ts';
 import type { Logger } from './log.ts';
-import { startPolls } from './polls.ts';
+import { startPolls } from './ticket-polls.ts';
 import { installRuntime } from './runtime.ts';
 
 export interface WorkerSettings {

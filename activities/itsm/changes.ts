@@ -5,43 +5,11 @@ import {
   WorkflowUpdateFailedError,
 } from '@temporalio/client';
 import { WorkflowNotFoundError } from '@temporalio/common';
-import { changeSchema, type Change } from '../../model/change.ts';
 import type { Command } from '../../model/command.ts';
 import { changeStart } from '../../model/starts.ts';
-import {
-  COMMAND_UPDATE,
-  VIEW_QUERY,
-  workflowIdOf,
-  WORKFLOWS,
-  type Submission,
-} from '../../model/temporal.ts';
+import { COMMAND_UPDATE, workflowIdOf, WORKFLOWS, type Submission } from '../../model/temporal.ts';
 import type { Standing } from '../../model/ticket.ts';
-
-/**
- * Only a worker can answer a query or an update, and an activity's client cannot abort a call.
- * The last worker would wait for itself as it stops.
- */
-function unlessCancelled<T>(answer: Promise<T>): Promise<T> {
-  return Promise.race([answer, Context.current().cancelled]);
-}
-
-/** A change whose workflow was cut short left no record. */
-export async function findChange(
-  id: string,
-): Promise<{ isClosed: boolean; change?: Change } | undefined> {
-  const handle = Context.current().client.workflow.getHandle(workflowIdOf(id));
-  try {
-    const { name } = (await handle.describe()).status;
-    if (name === 'COMPLETED')
-      return { isClosed: true, change: changeSchema.parse(await handle.result()) };
-    if (name !== 'RUNNING' && name !== 'CONTINUED_AS_NEW') return { isClosed: true };
-    const view = await unlessCancelled(handle.query(VIEW_QUERY));
-    return { isClosed: false, change: changeSchema.parse(view) };
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
-  }
-}
+import { findChange, unlessCancelled } from '../records.ts';
 
 export async function standingOf(id: string): Promise<Standing | null> {
   const found = await findChange(id);

@@ -4,7 +4,7 @@ import { outlineOf, reportOf } from '../../model/report/index.ts';
 import { toPlainText } from '../../model/report/text.ts';
 import { isFinal } from '../../model/states.ts';
 import type { Note } from '../../model/ticket.ts';
-import { findChange } from './changes.ts';
+import { findChange } from '../records.ts';
 import type { Itsm } from './itsm.ts';
 
 /**

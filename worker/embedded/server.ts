@@ -8,7 +8,7 @@ import { msToTs } from '@temporalio/common/time';
 import { connect } from '../connection.ts';
 import { codeOf, messageOf, ServerError } from '../errors.ts';
 import { prepareNamespace } from '../namespace.ts';
-import { becomesTrue } from '../poll.ts';
+import { becomesTrue } from '../becomes-true.ts';
 import { claimFolder } from './claim.ts';
 import { birthOf, processesStartedWith } from './processes.ts';
 

@@ -8,8 +8,9 @@ export async function startPolls(
   taskQueue: string,
   itsm: Config['itsm'] = {},
 ): Promise<void> {
-  for (const [system, { poll }] of Object.entries(itsm)) {
-    if (poll === undefined) continue;
+  // A section with nothing in it keeps its key.
+  for (const [system, settings] of Object.entries<{ poll?: number } | undefined>(itsm)) {
+    if (settings?.poll === undefined) continue;
     await client.workflow.start(WORKFLOWS.ticketPoll, {
       workflowId: `ticket-poll/${taskQueue}/${system}`,
       workflowIdConflictPolicy: 'USE_EXISTING',

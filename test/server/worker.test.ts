@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from '@jest/globals';
-import { Client } from '@temporalio/client';
+import { Client, ServiceError } from '@temporalio/client';
 import { CancelledFailure } from '@temporalio/common';
 import { MockActivityEnvironment } from '@temporalio/testing';
-import { NativeConnection } from '@temporalio/worker';
+import { DefaultLogger, NativeConnection } from '@temporalio/worker';
+import { Accounts } from '../../activities/accounts.ts';
 import { commandChange, standingOf } from '../../activities/itsm/changes.ts';
+import { reading } from '../../activities/reading.ts';
+import { configSchema } from '../../model/config.ts';
 import { dataConverter } from '../../worker/codec.ts';
+import { startPolls } from '../../worker/ticket-polls.ts';
 import { upgrade } from '../megaport/support.ts';
 import { temporalAddress } from '../support/index.ts';
 import { scene } from '../support/scene.ts';
@@ -32,5 +36,24 @@ it(
       await startWorker();
       await connection.close();
     }
+  }),
+);
+
+it.each([
+  ['an outage of Temporal', new ServiceError('Failed to describe workflow'), false],
+  ['a fault of our own', new TypeError('Not a function'), true],
+])('tries a read again or not after %s', async (_cause, error, nonRetryable) => {
+  const read = () => reading(new Accounts({}), () => Promise.reject(error));
+  const activity = new MockActivityEnvironment(undefined, { logger: new DefaultLogger('ERROR') });
+  await expect(activity.run(read)).rejects.toMatchObject({ nonRetryable });
+});
+
+it(
+  'starts no poll for an ITSM section with nothing in it',
+  scene({}, async ({ temporal, taskQueue }) => {
+    const { itsm } = configSchema.parse({ accounts: {}, itsm: { jira: undefined } });
+    await startPolls(temporal, taskQueue, itsm);
+    const poll = temporal.workflow.getHandle(`ticket-poll/${taskQueue}/jira`);
+    await expect(poll.describe()).rejects.toThrow('not found');
   }),
 );
