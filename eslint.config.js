@@ -54,8 +54,10 @@ export default defineConfig(
   boundary(
     ['activities/**/*.ts'],
     never(outside('simulator'), 'Activities cannot tell a simulator from a vendor.'),
-    never(outside('worker', 'client'), 'Activities are called; they call nothing above them.'),
-    typesOnly(outside('workflows'), 'Activities see workflows as types only.'),
+    never(
+      outside('workflows', 'worker', 'client'),
+      'Activities are called; they call nothing above them.',
+    ),
   ),
   boundary(
     ['simulator/**/*.ts'],

@@ -2,30 +2,31 @@ import type { ChangeRequest } from './request.ts';
 import type { Resolution } from './states.ts';
 import type { Window } from './window.ts';
 
-/** Something that a person tells a change. The API vouches for `by`. */
-export type Command = { by: string; reason?: string } &
-  /** With `fourEyes`, whoever submitted or amended the change is refused. */
-  (
-    | { type: 'approve'; digest: string; fourEyes?: boolean }
-    | { type: 'reject' }
-    | { type: 'confirm' }
-    | { type: 'cancel' }
-    | { type: 'amend'; request: ChangeRequest }
-    | { type: 'resolve'; resolution: Resolution }
-    | { type: 'pause' }
-    | { type: 'resume' }
-    /** Unlike `cancel`, it goes back despite `onFailure: hold` or a closed window. */
-    | { type: 'rollback' }
-    /** `span` is `windowSpan(window)`: a workflow has no time-zone data. */
-    | {
-        type: 'reschedule';
-        window: Window;
-        span: { opensAt: number; closesAt: number };
-        fourEyes?: boolean;
-      }
-    /** `step` may be left out while only one manual step waits. */
-    | { type: 'acknowledge'; step?: string; failed?: boolean }
-    | { type: 'override-freeze'; reason: string }
-    /** `to` is a change that is waiting for these locks. */
-    | { type: 'hand-locks'; to: string; reason: string }
-  );
+/**
+ * Something that a person tells a change. The API vouches for `by`. With `fourEyes`, whoever
+ * submitted or amended the change cannot approve it.
+ */
+export type Command = { by: string; reason?: string } & (
+  | { type: 'approve'; digest: string; fourEyes?: boolean }
+  | { type: 'reject' }
+  | { type: 'confirm' }
+  | { type: 'cancel' }
+  | { type: 'amend'; request: ChangeRequest }
+  | { type: 'resolve'; resolution: Resolution }
+  | { type: 'pause' }
+  | { type: 'resume' }
+  /** Unlike `cancel`, it goes back despite `onFailure: hold` or a closed window. */
+  | { type: 'rollback' }
+  /** `span` is `windowSpan(window)`: a workflow has no time-zone data. */
+  | {
+      type: 'reschedule';
+      window: Window;
+      span: { opensAt: number; closesAt: number };
+      fourEyes?: boolean;
+    }
+  /** `step` may be left out while only one manual step waits. */
+  | { type: 'acknowledge'; step?: string; failed?: boolean }
+  | { type: 'override-freeze'; reason: string }
+  /** `to` is a change that is waiting for these locks. */
+  | { type: 'hand-locks'; to: string; reason: string }
+);

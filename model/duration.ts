@@ -19,3 +19,8 @@ export function formatDuration(ms: number): string {
   }
   return parts.join(' ') || '0s';
 }
+
+/** Rounded up to whole seconds, since nobody plans a window in milliseconds. */
+export function formatSpan(ms: number): string {
+  return formatDuration(Math.ceil(ms / 1000) * 1000);
+}

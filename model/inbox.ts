@@ -47,7 +47,7 @@ type Row = Inbox['changes'][number];
 /** A summary, with what it takes to know whose approval would count. */
 export type Listing = ChangeSummary & Pick<ChangeMemo, 'authors' | 'approvedBy'>;
 
-export function sectionOf(change: Listing, caller: Caller): Section {
+function sectionOf(change: Listing, caller: Caller): Section {
   const { state } = change;
   if (isFinal(state)) return 'finished';
   const action = WANTED.get(state);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_STEPS } from './limits.ts';
+import { MAX_STEPS, MAX_TITLE } from './limits.ts';
 import { checkSequence } from './operation.ts';
 import { operationSchema } from './providers/index.ts';
 import { duration, text } from './scalars.ts';
@@ -8,7 +8,7 @@ import { windowSchema } from './window.ts';
 
 /** A change file. */
 export const requestSchema = z.strictObject({
-  title: text(),
+  title: text(MAX_TITLE),
   ticket: text(100).optional(),
   window: windowSchema.optional().describe('When the cutover may start'),
   soak: duration

@@ -22,6 +22,10 @@ export function scalar<T>(expected: string, read: (text: string) => T | undefine
     });
 }
 
+export function matching(expected: string, pattern: RegExp): z.ZodType<string> {
+  return scalar(expected, (typed) => (pattern.test(typed) ? typed : undefined));
+}
+
 export function text(maxLength = 255): z.ZodType<string> {
   return scalar(`one line of 1 to ${maxLength} characters`, (typed) =>
     typed !== '' && typed.length <= maxLength && !/\p{Cc}/u.test(typed) ? typed : undefined,
@@ -72,6 +76,7 @@ function readDuration(typed: string): number | undefined {
 const A_DURATION = 'a duration of up to a year, with its unit, such as 90s, 10m or 24h';
 
 export const milliseconds = scalar(A_DURATION, readDuration);
+export const positive = milliseconds.refine((ms) => ms > 0, 'Expected more than 0s');
 
 /** A duration that stays text, in one spelling. */
 export const duration = scalar(A_DURATION, (typed) => {

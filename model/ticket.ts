@@ -9,6 +9,10 @@ import type { Window } from './window.ts';
 const PATH = ['draft', 'assess', 'scheduled', 'implement', 'review', 'closed'] as const;
 export type Stage = (typeof PATH)[number] | 'held' | 'rejected' | 'cancelled';
 
+export function isApproved({ stage }: { stage: Stage }): boolean {
+  return stage === 'scheduled' || stage === 'implement';
+}
+
 /** How far along the path a stage is. One that is off the path counts as its start. */
 export function rankOf(stage: Stage): number {
   return Math.max(0, (PATH as readonly Stage[]).indexOf(stage));
@@ -97,3 +101,9 @@ export type Nudge = { milestone?: Milestone; question?: Question };
 export const NUDGE_SIGNAL = 'nudge';
 /** Signal to a change: `(Answer)`. */
 export const TICKET_ANSWERED_SIGNAL = 'ticketAnswered';
+
+/** What has yet to be handed on, in the order that it came about. */
+export interface Dispatch {
+  milestones: Milestone[];
+  question?: Question;
+}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { milliseconds } from './scalars.ts';
+import { milliseconds, positive } from './scalars.ts';
 
 /** How long things take at one account's vendor, in milliseconds. */
 export const timingSchema = z.object({
@@ -16,7 +16,6 @@ export type Timing = z.infer<typeof timingSchema>;
 
 /** An account's `timing:` section, filled in from its provider's defaults. */
 export function timingSettings(defaults: Timing): z.ZodType<Timing> {
-  const positive = milliseconds.refine((ms) => ms > 0, 'Expected more than 0s');
   return z
     .strictObject({
       requestTimeout: positive.default(defaults.requestTimeout),

@@ -49,7 +49,7 @@ export function checkUi(config: { ui?: UiConfig; oidc?: object }, context: z.Ref
   context.addIssue({ code: 'custom', path: ['ui', 'oidc'], message });
 }
 
-export const sessionSchema = z.object({
+const sessionSchema = z.object({
   caller: callerSchema,
   csrf: z.string().describe(`Sent as ${CSRF_HEADER} with every request that is not a GET`),
   ticketUrl: httpUrl.optional(),

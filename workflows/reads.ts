@@ -19,10 +19,8 @@ export async function previewPlan(request: ChangeRequest): Promise<Plan> {
   return orFail(await activities.plan(request, PATIENCE_MS));
 }
 
-export async function inventory(account?: string | null): Promise<Inventory> {
-  return orFail(
-    await activities.inventory({ account: account ?? undefined, patienceMs: PATIENCE_MS }),
-  );
+export async function inventory(account?: string): Promise<Inventory> {
+  return orFail(await activities.inventory({ account, patienceMs: PATIENCE_MS }));
 }
 
 export async function inspect(change: Change): Promise<Inspection> {

@@ -1,7 +1,7 @@
 /** One account's HTTP: its pool, its rate cap, and the errors that mean the same at any vendor. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent } from 'undici';
-import { formatDuration } from '../../model/duration.ts';
+import { formatSpan } from '../../model/duration.ts';
 import { VendorError } from '../errors.ts';
 import { vendorRequests } from '../metrics.ts';
 import type { Visit } from '../visit.ts';
@@ -114,8 +114,7 @@ export class HttpClient {
 
   private throttled(): VendorError {
     const retryAfterMs = Math.max(0, this.throttledUntil - Date.now());
-    const wait =
-      retryAfterMs > 0 ? ` for ${formatDuration(Math.ceil(retryAfterMs / 1000) * 1000)}` : '';
+    const wait = retryAfterMs > 0 ? ` for ${formatSpan(retryAfterMs)}` : '';
     const message = `${this.vendor} is throttling requests${wait}.`;
     return new VendorError('passing', message, { status: 429, retryAfterMs });
   }

@@ -1,13 +1,13 @@
 /** What a ticket asks for: its change file, and its planned dates. */
 import { readDocument, type Problem } from '../../model/document/index.ts';
 import { hashOf } from '../../model/hash.ts';
+import { MAX_TITLE } from '../../model/limits.ts';
 import { requestSchema } from '../../model/request.ts';
 import type { Ticket } from '../../model/ticket.ts';
 import { windowSchema, windowSpan } from '../../model/window.ts';
 import type { TicketRecord } from './itsm.ts';
 import { contentOf } from './rich-text.ts';
 
-const MAX_TITLE = 255;
 const MAX_PROBLEMS = 30;
 
 const OPERATIONS = /(^|[\n{,]) *["']?operations["']? *:/;

@@ -1,5 +1,5 @@
 /** Reading tickets and writing back to them, for any ITSM. */
-import { rankOf, type Move, type Stage, type Ticket } from '../../model/ticket.ts';
+import { isApproved, rankOf, type Move, type Stage, type Ticket } from '../../model/ticket.ts';
 import { VendorError } from '../errors.ts';
 import type { Visit } from '../visit.ts';
 import { datesOf, fileOf } from './change-file.ts';
@@ -19,8 +19,7 @@ export async function readTicket(itsm: Itsm, key: string, visit: Visit): Promise
   if (!record) return null;
   const { stage, status, requester } = record;
   const { trustApprovals, timing } = itsm.settings;
-  const isApproved = stage === 'scheduled' || stage === 'implement';
-  const approvals = trustApprovals && isApproved ? await itsm.approvals(record, visit) : [];
+  const approvals = trustApprovals && isApproved(record) ? await itsm.approvals(record, visit) : [];
   return {
     key,
     system: itsm.name,

@@ -1,3 +1,4 @@
+import { MAX_TITLE } from '../../model/limits.ts';
 import { requestSchema } from '../../model/request.ts';
 import { isFinal } from '../../model/states.ts';
 import type { Window } from '../../model/window.ts';
@@ -5,8 +6,6 @@ import { ApiError } from './errors.ts';
 import { readChange } from './read.ts';
 import { submitChange, type Submitted } from './submit.ts';
 import type { Backend } from './temporal.ts';
-
-const MAX_TITLE = 255;
 
 /** Submits the opposite of a change that has ended. `id` names the new change. */
 export async function revertChange(

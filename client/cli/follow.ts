@@ -25,8 +25,6 @@ const EXIT_CODES: Partial<Record<State, number>> = {
 interface FollowOptions {
   /** Where progress goes. Stdout by default. */
   stream?: NodeJS.WriteStream;
-  /** Redraw in place rather than add lines. By default, on a terminal. */
-  live?: boolean;
   /** Awaited after each reading has been shown. */
   onChange?: (change: Change) => Promise<void> | void;
   signal?: AbortSignal;
@@ -43,9 +41,9 @@ interface Display {
 export async function follow(
   netsaga: Netsaga,
   id: string,
-  { stream = process.stdout, live = isTerminal(stream), onChange, signal }: FollowOptions = {},
+  { stream = process.stdout, onChange, signal }: FollowOptions = {},
 ): Promise<Change> {
-  const display = live ? liveDisplay(stream) : logDisplay(stream);
+  const display = isTerminal(stream) ? liveDisplay(stream) : logDisplay(stream);
   const onOutage = ({ message }: Error): void => {
     display.warn(yellow(`${message} Still trying.`));
   };

@@ -70,7 +70,6 @@ export function table(rows: Span[][]): Line[] {
   );
 }
 
-/** `1 step`, `2 steps` */
 /** For a POSIX shell. */
 export function shellWord(word: string): string {
   return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

@@ -1,14 +1,9 @@
 /** The config's `itsm`, `webhooks` and `notifications`. */
 import { z } from 'zod';
 import { NOTICES } from '../milestone.ts';
-import { flag, httpUrl, integer, milliseconds, scalar, text } from '../scalars.ts';
+import { flag, httpUrl, integer, matching, positive, text } from '../scalars.ts';
 
 const secret = text(4096);
-const positive = milliseconds.refine((ms) => ms > 0, 'Expected more than 0s');
-
-function matching(expected: string, pattern: RegExp): z.ZodType<string> {
-  return scalar(expected, (typed) => (pattern.test(typed) ? typed : undefined));
-}
 
 /** One value, or a list of them. */
 function oneOrMore(item: z.ZodType<string>): z.ZodType<string[]> {

@@ -1,5 +1,5 @@
 /** The opposite of a change that has ended, from the values that it recorded. */
-import { groupBy } from '../format.ts';
+import { groupBy } from '../group-by.ts';
 import { canonical } from '../json.ts';
 import { providerOf } from '../operation.ts';
 import type { Phase } from '../phase.ts';

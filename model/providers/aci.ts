@@ -1,14 +1,10 @@
 import { z } from 'zod';
 import { operationFields } from '../operation.ts';
-import { flag, httpUrl, integer, readInteger, scalar, text } from '../scalars.ts';
+import { flag, httpUrl, integer, matching, readInteger, scalar, text } from '../scalars.ts';
 import { timingSettings } from '../timing.ts';
 import { eachField } from './builtin.ts';
 
 const MAX_VLAN = 4094;
-
-function matching(expected: string, pattern: RegExp): z.ZodType<string> {
-  return scalar(expected, (typed) => (pattern.test(typed) ? typed : undefined));
-}
 
 const apicName = matching('a name of up to 64 letters, digits and _ . : -', /^[\w.:-]{1,64}$/);
 

@@ -46,7 +46,7 @@ const baseUrl = httpUrl.refine(
   'Expected a URL with no query, user name or password',
 );
 
-export const httpAccountSchema = credentialsSchema.safeExtend({
+const httpAccountSchema = credentialsSchema.safeExtend({
   provider: z.literal('http'),
   url: baseUrl,
   caFile,
@@ -103,7 +103,7 @@ const commandSchema = z
   });
 export type Command = z.infer<typeof commandSchema>;
 
-export const commandAccountSchema = z.strictObject({
+const commandAccountSchema = z.strictObject({
   provider: z.literal('command'),
   commands: z.record(z.string(), commandSchema),
   env: keyed(
@@ -122,7 +122,7 @@ const hostRule = scalar(
   (typed) => (readHostRule(typed) ? typed : undefined),
 );
 
-export const checkAccountSchema = z.strictObject({
+const checkAccountSchema = z.strictObject({
   provider: z.literal('check'),
   allow: z.array(hostRule).default([]).describe('The only hosts that a probe may reach'),
   url: baseUrl.optional().describe("What a check's `url` is added to, if it starts with /"),

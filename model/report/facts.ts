@@ -1,6 +1,7 @@
 /** A plan at a glance: its size, its cost, its times and who must approve it. */
-import { formatDuration } from '../duration.ts';
-import { formatPrice, formatTime, groupBy } from '../format.ts';
+import { formatDuration, formatSpan } from '../duration.ts';
+import { formatPrice, formatTime } from '../format.ts';
+import { groupBy } from '../group-by.ts';
 import type { Plan, Rules } from '../plan.ts';
 import type { Cost } from '../step.ts';
 
@@ -41,11 +42,6 @@ export function factsOf(plan: Omit<Plan, 'timing' | 'pins'>): Fact[] {
     ...fact('Approvers', rules && describeRules(rules)),
     ['Digest', plan.digest],
   ];
-}
-
-/** Rounded up to whole seconds, since nobody plans a window in milliseconds. */
-export function formatSpan(ms: number): string {
-  return formatDuration(Math.ceil(ms / 1000) * 1000);
 }
 
 function describeRules({ approvers, because, approvalLastsMs }: Rules): string {

@@ -1,5 +1,6 @@
 /** The steps of a report: as they are to be done, as they turned out, and how to undo them by hand. */
-import { formatPrice, formatRanges, formatTime, groupBy } from '../format.ts';
+import { formatPrice, formatRanges, formatTime } from '../format.ts';
+import { groupBy } from '../group-by.ts';
 import { isObject, type Json } from '../json.ts';
 import { PHASE_WORDS } from '../phase.ts';
 import { inText, isReference } from '../references.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/format.ts';
+import { groupBy } from '../../model/group-by.ts';
 import type { Step } from '../../model/step.ts';
 
 export type Group = [Step, ...Step[]];

@@ -4,19 +4,13 @@
  */
 import type { Milestone } from '../../model/milestone.ts';
 import type { Phase } from '../../model/phase.ts';
-import type { Answer, Question } from '../../model/ticket.ts';
+import type { Answer, Dispatch, Question } from '../../model/ticket.ts';
 import { currentPhase, isWritten, stepsWhere, type ChangeState } from './state.ts';
 import { publicState } from './status.ts';
 import { viewOf } from './view.ts';
 import { isUnderWay } from './window.ts';
 
 const MAX_DETAILS = 10;
-
-/** What has yet to be handed on, in the order that it came about. */
-export interface Dispatch {
-  milestones: Milestone[];
-  question?: Question;
-}
 
 export function dispatchOf({ outward }: ChangeState): Dispatch | undefined {
   const { unsent = [], check } = outward ?? {};

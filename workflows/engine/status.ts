@@ -3,7 +3,7 @@ import { askedSteps } from './manual.ts';
 import { isInFlight, isQueued, isReadable, stepsWhere, type ChangeState } from './state.ts';
 
 /** A change shows as stopped or held only once it can give a true account of what is where. */
-export function isWindingDown(state: ChangeState): boolean {
+function isWindingDown(state: ChangeState): boolean {
   const moving = stepsWhere(
     state,
     (run, step) =>

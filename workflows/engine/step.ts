@@ -42,7 +42,7 @@ export function keep(run: Run, step: Step, now: number, why: string): Run {
   return step.mayKeep ? become(run, 'kept', now, why) : fail(run, now, why);
 }
 
-export function newProblems(run: Run, reading: Reading): string[] {
+function newProblems(run: Run, reading: Reading): string[] {
   // An undo answers only for its own step: what an earlier one broke is mended in that one's turn.
   const early = run.direction === 'do' ? run.earlyBaseline : undefined;
   const isOld = (problem: string): boolean =>

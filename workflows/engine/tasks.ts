@@ -3,6 +3,7 @@ import type { LockRequest } from '../../model/locks.ts';
 import { resolve } from '../../model/references.ts';
 import type { ChangeRequest } from '../../model/request.ts';
 import type { Need, Step } from '../../model/step.ts';
+import { type Dispatch } from '../../model/ticket.ts';
 import type { Timing } from '../../model/timing.ts';
 import {
   batchOf,
@@ -14,7 +15,7 @@ import {
   type Write,
 } from '../../model/work.ts';
 import { groupsOf, type Group } from './groups.ts';
-import { dispatchOf, type Dispatch } from './outward.ts';
+import { dispatchOf } from './outward.ts';
 import { isPinned, stepsToBaseline, stepsToCheck, stepsUpNext } from './review.ts';
 import {
   awaitsTicket,

@@ -1,5 +1,6 @@
 /** The account that a change gives of itself. */
 import type { Attention, Change, Progress } from '../../model/change.ts';
+import { formatPrice } from '../../model/format.ts';
 import { isFinal, type Resolution, type State } from '../../model/states.ts';
 import type { Step } from '../../model/step.ts';
 import { expiryOf } from './approvals.ts';
@@ -160,6 +161,6 @@ function monthlyCostOf({ costs = [] }: Step): string {
   if (!monthly) return '';
   const { price } = monthly;
   return price
-    ? ` It costs ${price.amount.toFixed(2)} ${price.currency} a month.`
+    ? ` It costs ${formatPrice(price)} a month.`
     : ' It is billed monthly, at a price that could not be read.';
 }

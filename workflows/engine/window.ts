@@ -47,7 +47,7 @@ export function hasCutoverLeft(state: ChangeState): boolean {
 }
 
 /** Reading a verified cutover again needs no window. Only writing does. */
-export function hasYetToStart(state: ChangeState): boolean {
+function hasYetToStart(state: ChangeState): boolean {
   const hasWork =
     state.verifiedAt === undefined
       ? hasCutoverLeft(state)

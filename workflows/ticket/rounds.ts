@@ -1,7 +1,7 @@
 /** When a ticket asks for a new change, and when it only echoes the last one. */
-import { rankOf, type Stage, type Ticket } from '../../model/ticket.ts';
+import { isApproved, rankOf, type Stage, type Ticket } from '../../model/ticket.ts';
 import type { Memory } from './memory.ts';
-import { datesKey, isApproved } from './steering.ts';
+import { datesKey } from './steering.ts';
 
 export function askedBy(ticket: Ticket): string {
   return `${ticket.file?.fingerprint ?? ''} ${datesKey(ticket) ?? ''}`;

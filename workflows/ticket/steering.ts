@@ -1,7 +1,7 @@
 /** What a ticket, as it now stands, means for one of its changes. */
 import type { Command } from '../../model/command.ts';
 import type { Phase } from '../../model/phase.ts';
-import type { Span, Standing, Ticket } from '../../model/ticket.ts';
+import { isApproved, type Span, type Standing, type Ticket } from '../../model/ticket.ts';
 import type { Followed } from './memory.ts';
 
 /** Something to say on the ticket, once for as long as it holds. */
@@ -29,10 +29,6 @@ export interface Steering {
 
 export function remark(key: string, ...lines: string[]): Remark {
   return { key, lines };
-}
-
-export function isApproved({ stage }: Ticket): boolean {
-  return stage === 'scheduled' || stage === 'implement';
 }
 
 export function datesKey({ dates }: Ticket): string | undefined {

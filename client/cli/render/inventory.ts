@@ -1,4 +1,4 @@
-import { groupBy } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Inventory, Resource } from '../../../model/inventory.ts';
 import { bold, dim, paragraphs, section, table } from '../text.ts';
 import type { Line, Span } from '../text.ts';

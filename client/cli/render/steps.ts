@@ -1,4 +1,5 @@
-import { formatPrice, formatRanges, groupBy } from '../../../model/format.ts';
+import { formatPrice, formatRanges } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { PHASE_WORDS } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { COST_NAMES } from '../../../model/report/facts.ts';

@@ -1,18 +1,18 @@
 /** What a waiting change needs from people, and by when. */
 import type { Change } from '../../../model/change.ts';
+import { formatSpan } from '../../../model/duration.ts';
 import { formatTime } from '../../../model/format.ts';
-import { formatSpan } from '../../../model/report/facts.ts';
 import { bold, indent, quoted, red, section, table } from '../text.ts';
 import type { Line, Span } from '../text.ts';
 import { askedSteps } from './progress.ts';
 
-export function renderWaits(change: Change, now = Date.now()): Line[] {
+export function renderWaits(change: Change): Line[] {
   const asked = askedSteps(change).flatMap(({ label, step, note }) => [
     [`${label} `, step.summary],
     ...indent(quoted(note ?? ''), label.length + 1),
   ]);
   return [
-    ...table([...approvalsOf(change), ...deadlinesOf(change, now)]),
+    ...table([...approvalsOf(change), ...deadlinesOf(change, Date.now())]),
     ...section(bold('To do by hand'), asked),
   ];
 }

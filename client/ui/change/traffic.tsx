@@ -11,7 +11,8 @@ import {
 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Change } from '../../../model/change.ts';
-import { count, groupBy } from '../../../model/format.ts';
+import { count } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Inspection } from '../../../model/inspection.ts';
 import type { State } from '../../../model/states.ts';
 import { useInspection } from '../data/queries.ts';

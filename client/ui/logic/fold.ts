@@ -1,5 +1,5 @@
 /** Folds many like steps into one, without ever misstating their order. */
-import { groupBy } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Step } from '../../../model/step.ts';
 import type { Item } from './items.ts';
 

@@ -1,5 +1,5 @@
 /** Where each service is, from the change's own record or from a later reading of the network. */
-import { groupBy } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Finding, Inspection } from '../../../model/inspection.ts';
 import type { Item, Status } from './items.ts';
 

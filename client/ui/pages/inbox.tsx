@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, CircleCheck, Inbox as Tray, Plus, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
-import { groupBy } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { SECTIONS, type Inbox, type Section } from '../../../model/inbox.ts';
 import { STATES } from '../../../model/states.ts';
 import { isOutage } from '../data/api.ts';

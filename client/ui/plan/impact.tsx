@@ -1,9 +1,11 @@
 /** What a plan will touch and cost, at a glance. */
 import type { ReactNode } from 'react';
+import { formatSpan } from '../../../model/duration.ts';
 import { durationOf } from '../../../model/estimate.ts';
-import { formatPrice, groupBy } from '../../../model/format.ts';
+import { formatPrice } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Plan } from '../../../model/plan.ts';
-import { formatSpan, total } from '../../../model/report/facts.ts';
+import { total } from '../../../model/report/facts.ts';
 import type { Cost, Step } from '../../../model/step.ts';
 import { some } from '../logic/words.ts';
 

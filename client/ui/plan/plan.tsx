@@ -1,7 +1,8 @@
 import { CircleCheck, List, Workflow } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import { count, groupBy } from '../../../model/format.ts';
+import { count } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { PHASE_WORDS, PHASES } from '../../../model/phase.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { foldSteps } from '../logic/fold.ts';

@@ -1,7 +1,7 @@
 /** What could go wrong, worst first, and how a plan differs from an earlier one. */
 import { Archive, Ban, Info, OctagonAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { groupBy } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { Difference, Plan } from '../../../model/plan.ts';
 import { isBehind, type Item } from '../logic/items.ts';
 import { some } from '../logic/words.ts';

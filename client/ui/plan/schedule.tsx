@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Change } from '../../../model/change.ts';
-import { formatDuration } from '../../../model/duration.ts';
+import { formatDuration, formatSpan } from '../../../model/duration.ts';
 import type { Plan } from '../../../model/plan.ts';
-import { formatSpan } from '../../../model/report/facts.ts';
 import { formatMoment, viewerZone } from '../logic/words.ts';
 import { Card } from '../parts/boxes.tsx';
 import { Distance } from '../parts/text.tsx';

@@ -1,7 +1,8 @@
 /** One step in full: its before and after, and why it waits. */
 import { Bird, Eye, Hand, OctagonAlert, ShoppingCart, Zap, type LucideIcon } from 'lucide-react';
 import { createContext, use, type ReactNode } from 'react';
-import { formatPrice, formatRanges, groupBy } from '../../../model/format.ts';
+import { formatPrice, formatRanges } from '../../../model/format.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { canonical, isObject, type Json } from '../../../model/json.ts';
 import { inText, isReference } from '../../../model/references.ts';
 import { COST_NAMES } from '../../../model/report/facts.ts';
