@@ -117,18 +117,23 @@ describe('other people', () => {
     }),
   );
 
-  it.concurrent(
-    'an old binding stays if someone gives its copy another VLAN',
-    scene({}, async ({ simulator, run }) => {
-      const { aci } = simulator;
-      meanwhile(simulator, writes('epg-app'), () =>
-        aci.put(aci.bindingDn('shop/store/web', NEW_PORT), { encap: 'vlan-111' }),
-      );
-      const { cause } = await run(changeOf(move({ epgs: ['web', 'app'] })), 'needs-attention');
-      expect(cause).toContain(`The binding on ${NEW_PORT} now has VLAN 111`);
-      expect(aci.vlansOn(OLD_PORT)).toEqual([110, 120, 130]);
-    }),
-  );
+  for (const [vlan, edit] of [
+    ['native VLAN 111', { encap: 'vlan-111' }],
+    ['VLAN 110', { mode: 'regular' }],
+  ] as const) {
+    it.concurrent(
+      `an old binding stays if someone gives its copy ${vlan} for native VLAN 110`,
+      scene({}, async ({ simulator, run }) => {
+        const { aci } = simulator;
+        meanwhile(simulator, writes('epg-app'), () =>
+          aci.put(aci.bindingDn('shop/store/web', NEW_PORT), edit),
+        );
+        const { cause } = await run(changeOf(move({ epgs: ['web', 'app'] })), 'needs-attention');
+        expect(cause).toContain(`The binding on ${NEW_PORT} now has ${vlan}`);
+        expect(aci.vlansOn(OLD_PORT)).toEqual([110, 120, 130]);
+      }),
+    );
+  }
 
   it.concurrent(
     'a rollback keeps the new binding where someone has deleted the old one',

@@ -178,6 +178,16 @@ describe('a plan is refused for', () => {
       (aci) => aci.put('topology/pod-1/paths-102/extpaths-110/pathep-[pc-backup]'),
     ],
     [
+      'a detach that a port channel of a FEX may need, whatever its name',
+      [detach({ aaep: 'aaep2', domain: 'wide-domain' })],
+      'still needed by shop/store/cache',
+      (aci) => {
+        aci.put(onEpg('cache', 'wide-domain'));
+        const path = 'topology/pod-1/paths-102/extpaths-110/pathep-[pc-backup]';
+        aci.put(`${epgDn('cache')}/rspathAtt-[${path}]`, { encap: 'vlan-140' });
+      },
+    ],
+    [
       'a move onto a binding that lacks the primary VLAN',
       [move({ epgs: ['app'] })],
       'cannot have VLAN 120 under primary VLAN 121',

@@ -75,6 +75,19 @@ describe('a revert', () => {
   );
 
   it.concurrent(
+    'does not take a VMM domain off an EPG',
+    scene({}, async (stage) => {
+      const { aci } = stage.simulator;
+      aci.put('uni/vmmp-VMware/dom-vcenter');
+      const request = changeOf(attach({ aaep: undefined, epg: 'cache', domain: 'vcenter' }));
+      const { id } = await stage.run(request, 'completed');
+      const { attention } = await revert(stage, id, 'needs-attention');
+      expect(attention?.reasons.join()).toContain('may now carry virtual machines');
+      expect(aci.effects.map(({ kind }) => kind)).toEqual(['created']);
+    }),
+  );
+
+  it.concurrent(
     'keeps a VLAN on the new port if the old one no longer works',
     scene({ account: { timing: { recovery: '300ms' } } }, async (stage) => {
       const { aci } = stage.simulator;

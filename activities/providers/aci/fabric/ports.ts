@@ -48,8 +48,9 @@ export class Ports {
   }
 
   private groupOf(path: Path): string | undefined {
+    if (!this.isTraceable(path)) return undefined;
     if (isBundle(path)) return BUNDLE + path.port;
-    return path.fex ? undefined : this.groups.get(`${path.leaves.join('-')}/${path.port}`);
+    return this.groups.get(`${path.leaves.join('-')}/${path.port}`);
   }
 
   private aaepOfGroup(group: string): string | undefined {

@@ -1,13 +1,13 @@
 /** The plan's checks, made again on the fabric as it is just before a write. */
 import type { Objection } from '../../../provider.ts';
 import type { ApicApi } from '../api.ts';
-import { keyOf, parentOf, vlanOf } from '../dn.ts';
+import { keyOf, parentOf, unseenUsersOf } from '../dn.ts';
 import { clashesOf, gapIn } from '../fabric/flaws.ts';
 import { pathName } from '../fabric/paths.ts';
 import { readFabric } from '../fabric/read.ts';
 import { Traffic } from '../fabric/traffic.ts';
 import { OUR_ANNOTATION, type Mo } from '../objects.ts';
-import { listOf } from '../words.ts';
+import { describeVlan, listOf } from '../words.ts';
 import { readBindingFaults } from './health.ts';
 import { objectAt, type ObjectCall, type OwnedClass } from './subject.ts';
 
@@ -57,7 +57,7 @@ function againstCreating(
 }
 
 function againstDeleting(
-  { subject: { successor, predecessor, revives = [] }, direction }: ObjectCall,
+  { subject: { dn, successor, predecessor, revives = [] }, direction, reverses }: ObjectCall,
   mo: Mo | undefined,
   losses: string[],
   next: Traffic,
@@ -68,6 +68,9 @@ function againstDeleting(
   if (direction === 'undo') {
     if (mo?.attributes.annotation !== OUR_ANNOTATION)
       return "It does not carry netsaga's annotation, so it is someone else's.";
+    // A rollback takes back what nobody was told to use yet. By a revert, anyone may have.
+    const unseen = reverses && mo.className === 'fvRsDomAtt' && unseenUsersOf(keyOf(dn));
+    if (unseen) return `It may now carry ${unseen}, which netsaga cannot see. Detach it in APIC.`;
     return predecessor && againstRelyingOn(predecessor, mo, next, []);
   }
   // A baseline would excuse the fault of a successor that this change did not make.
@@ -84,7 +87,8 @@ function againstRelyingOn(
   const use = next.use(binding);
   const it = `The binding on ${pathName(keyOf(binding))}`;
   if (!use) return `${it} has been deleted, so the VLAN would be on neither port.`;
-  if (use.vlan !== vlanOf(leaving?.attributes.encap)) return `${it} now has VLAN ${use.vlan}.`;
+  const vlan = describeVlan(next.fabric.get(binding)?.attributes ?? {});
+  if (vlan !== describeVlan(leaving?.attributes ?? {})) return `${it} now has ${vlan}.`;
   const flaw = (use.isGuess ? undefined : gapIn(next, use)?.problem) ?? faults[0];
   return flaw && `${it}, which would be left to carry the VLAN, does not work. ${flaw}`;
 }
