@@ -72,6 +72,15 @@ describe('metal.set-network', () => {
     expect(bench.metal.device('db-1').ports.eth1?.native).toBe(1000);
   });
 
+  test('warns once of a VLAN that two unbonded ports come to share', async () => {
+    const bench = await Workbench.start(worldWith({ mode: 'layer2-individual' }));
+    const both = setNetwork({ ports: { eth0: { attach: [1000] }, eth1: { attach: [1000] } } });
+    expect((await bench.apply(both)).notes).toEqual([
+      expect.stringContaining('VLAN 1000 will be on eth0 and eth1 of db-1. That is a loop if'),
+    ]);
+    expect((await bench.plan(both)).notes).toEqual([]);
+  });
+
   test('marks the conversion to layer 2 irreversible, and lists the addresses that go', async () => {
     const bench = await Workbench.start(worldWith({ elasticIps: ['203.0.113.9'] }));
     const { plan, notes } = await bench.plan(setNetwork({ mode: 'layer2-bonded' }));

@@ -6,7 +6,7 @@
  *                   -> attach -> set the native VLAN -> detach the rest
  */
 import type { Need } from '../../../../model/step.ts';
-import { bondedIn, includesVlan, isLayer3 } from '../resources.ts';
+import { bondedIn, includesVlan, isLayer3, listOf } from '../resources.ts';
 import { DeviceSteps } from './device-steps.ts';
 import { facts, type Goal, type PortGoal, type VlanRef } from './goal.ts';
 
@@ -38,6 +38,7 @@ export function planRoute(goal: Goal): void {
   for (const interim of interims) {
     fill(steps, goal, interim, ready);
     noteTagging(goal, interim.port);
+    noteSharing(goal, interim.port);
   }
 }
 
@@ -132,6 +133,19 @@ function noteTagging(goal: Goal, port: PortGoal): void {
       .ownerOf(facts.native(now))
       .warn(
         `VLAN ${vlan.vxlan} on ${goal.label(now)} goes from ${change}. The server loses it until its own configuration matches.`,
+      );
+  }
+}
+
+function noteSharing(goal: Goal, port: PortGoal): void {
+  for (const vlan of without(port.vlans, port.now.vlans)) {
+    const holders = goal.ports.filter(({ vlans }) => includesVlan(vlans, vlan));
+    const last = holders.findLast(({ now }) => !includesVlan(now.vlans, vlan));
+    if (holders.length < 2 || last !== port) continue;
+    goal
+      .ownerOf(facts.attachment(port.now, vlan))
+      .warn(
+        `VLAN ${vlan.vxlan} will be on ${listOf(holders.map(({ now }) => now.name))} of ${goal.device.hostname}. That is a loop if the server bridges them.`,
       );
   }
 }
