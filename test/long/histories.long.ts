@@ -1,7 +1,11 @@
 /** Takes changes through every state. NETSAGA_RECORD_HISTORY=NAME keeps their histories as a release's. */
 import { expect, it } from '@jest/globals';
+import type { Client } from '@temporalio/client';
 import { lockWorkflowId } from '../../model/locks.ts';
 import { workflowIdOf } from '../../model/temporal.ts';
+import { inboxConfig } from '../../simulator/index.ts';
+import { inJira, itsmWith, noted, quiet, reached, readPlan } from '../itsm/desk.ts';
+import { startDesk, takeSite } from '../itsm/desk.ts';
 import { changeOf, isMove, unconfirmed, upgrade } from '../megaport/support.ts';
 import { eventually } from '../support/index.ts';
 import { scene } from '../support/scene.ts';
@@ -9,18 +13,26 @@ import { isWaiting, type Goal } from '../support/until.ts';
 import { errorsIn, writeRecording, type Recording } from '../workflows/recording.ts';
 import { fromNow, HOUR_MS } from '../support/time.ts';
 
+function recorder(temporal: Client) {
+  const recording: Recording = [];
+  return {
+    async keep(moment: string, workflowId: string) {
+      const history = await temporal.workflow.getHandle(workflowId).fetchHistory();
+      recording.push({ moment, workflowId, history });
+    },
+    async replayAndSave(subject: string) {
+      expect(await errorsIn(recording)).toEqual(recording.map(() => undefined));
+      const name = process.env.NETSAGA_RECORD_HISTORY;
+      if (name) writeRecording(`${name}-${subject}.json.gz`, recording);
+    },
+  };
+}
+
 it(
   'replays a history from every state',
   scene({}, async ({ simulator, netsaga, temporal, taskQueue, start, until }) => {
     const { megaport } = simulator;
-    const recording: Recording = [];
-    const keep = async (moment: string, workflowId: string) => {
-      recording.push({
-        moment,
-        workflowId,
-        history: await temporal.workflow.getHandle(workflowId).fetchHistory(),
-      });
-    };
+    const { keep, replayAndSave } = recorder(temporal);
     const reach = async (id: string, goal: Goal) => {
       const change = await until(id, goal);
       await keep(change.state, workflowIdOf(id));
@@ -91,9 +103,51 @@ it(
     await reach(failing, 'rolled-back');
     await keep('no locks', lockWorkflowId(taskQueue));
 
-    expect(await errorsIn(recording)).toEqual(recording.map(() => undefined));
-    const name = process.env.NETSAGA_RECORD_HISTORY;
-    if (name) writeRecording(`${name}.json.gz`, recording);
+    await replayAndSave('changes');
   }),
   300_000,
 );
+
+it('replays the histories of a ticket, its poll and its notifications', async () => {
+  const stack = await startDesk((simulator) => ({
+    itsm: { jira: itsmWith(simulator, { poll: '200ms' }).jira },
+    notifications: inboxConfig(simulator.url),
+  }));
+  try {
+    const { temporal, taskQueue } = stack;
+    const { keep, replayAndSave } = recorder(temporal);
+    const paper = inJira(stack, takeSite(stack).file);
+    const keepAt = async (moment: string) => {
+      await quiet(stack, paper);
+      await keep(`a ticket ${moment}`, `ticket/${taskQueue}/${paper.key}`);
+      await keep(`a change whose ticket is ${moment}`, workflowIdOf(paper.key));
+    };
+
+    paper.plan([HOUR_MS, 2 * HOUR_MS]);
+    paper.go('assess');
+    await readPlan(paper);
+    await keepAt('in review');
+    paper.approve();
+    await noted(paper, 'waits for its window');
+    await keepAt('approved');
+    paper.go('hold');
+    await stack.until(paper.key, 'paused');
+    await keepAt('on hold');
+    paper.plan([-HOUR_MS, HOUR_MS]);
+    const { plan } = await stack.until(paper.key, 'awaiting-approval');
+    await stack.netsaga.approve(paper.key, { digest: plan!.digest });
+    paper.go('release');
+    await reached(paper, 'Completed');
+    await keepAt('closed');
+
+    await keep('a poll', `ticket-poll/${taskQueue}/jira`);
+    const { workflowId } = await eventually(async () => {
+      for await (const each of temporal.workflow.list({ query: 'WorkflowType="notifications"' }))
+        return each;
+    });
+    await keep('notifications', workflowId);
+    await replayAndSave('tickets');
+  } finally {
+    await stack.close();
+  }
+}, 300_000);
