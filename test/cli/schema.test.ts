@@ -1,0 +1,26 @@
+/** What an editor makes of `netsaga schema`. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { Ajv } from 'ajv';
+import { parse } from 'yaml';
+import { runCli } from '../support/cli.ts';
+
+const ROOT = join(__dirname, '..', '..');
+const CONFIGS = ['examples/starter/netsaga.yaml', 'deploy/netsaga.yaml', 'deploy/simulated.yaml'];
+const CHANGES = readdirSync(join(ROOT, 'examples'), { recursive: true })
+  .map((file) => `examples/${file}`)
+  .filter((file) => file.endsWith('.yaml') && !CONFIGS.includes(file));
+
+test.each([
+  ['change', CHANGES, { title: 'A typo', operations: [{ kind: 'megaport.move-vcx' }] }],
+  ['config', CONFIGS, { acounts: {} }],
+])('the %s schema accepts the examples as typed, and not a typo', async (kind, files, typo) => {
+  const { stdout } = await runCli(['schema', kind]);
+  const validate = new Ajv({ strict: false, validateFormats: false }).compile(JSON.parse(stdout));
+  for (const file of files) {
+    validate(parse(readFileSync(join(ROOT, file), 'utf8')));
+    expect([file, validate.errors]).toEqual([file, null]);
+  }
+  expect(validate(typo)).toBe(false);
+});
