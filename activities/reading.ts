@@ -1,8 +1,9 @@
 /** Rule 5, for every activity that only reads: retry by Temporal's policy, then stop and ask. */
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { ServiceError } from '@temporalio/client';
+import { isGrpcServiceError, ServiceError } from '@temporalio/client';
 import { ApplicationFailureCategory } from '@temporalio/common';
 import { z } from 'zod';
+import { GRPC_SILENCES } from '../model/grpc.ts';
 import type { Unreadable } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
 import { AccountError } from './errors.ts';
@@ -48,8 +49,8 @@ export async function reading<T>(
       if (memory.failingSince !== undefined) context.heartbeat({});
       throw retry(error);
     }
-    if (error instanceof ServiceError)
-      throw retry(new TryAgain(TEMPORAL_BACKOFF_MS, error.message));
+    if (isOutageOfTemporal(error))
+      throw retry(new TryAgain(TEMPORAL_BACKOFF_MS, 'Temporal is silent'));
     // A fault of our own would fail the same way every time.
     if (!(error instanceof AccountError))
       throw ApplicationFailure.fromError(error, { nonRetryable: true });
@@ -66,6 +67,11 @@ export async function reading<T>(
     context.log.warn('A read failed, and will be tried again', { reason: error.message });
     throw retry(new TryAgain(inMs, error.message));
   }
+}
+
+function isOutageOfTemporal(error: unknown): boolean {
+  const cause = error instanceof ServiceError && error.cause;
+  return isGrpcServiceError(cause) && GRPC_SILENCES.includes(cause.code);
 }
 
 export function retry({ inMs, message }: TryAgain): ApplicationFailure {

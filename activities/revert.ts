@@ -18,7 +18,7 @@ import { recordedSteps, type Recorded } from '../model/recorded.ts';
 import type { Step } from '../model/step.ts';
 import { batchesOf, type Reading } from '../model/work.ts';
 import type { Accounts } from './accounts.ts';
-import { findChange } from './records.ts';
+import { findRecord } from './records.ts';
 import type { Visit } from './visit.ts';
 
 const sequenceSchema = z.array(z.object({ id: operationFields.id, after: operationFields.after }));
@@ -86,7 +86,7 @@ export async function planRevert(
 }
 
 async function recordOf(draft: Draft, id: string): Promise<Change | undefined> {
-  const found = await findChange(id);
+  const found = await findRecord(id);
   if (!found) {
     draft.block(`There is no change ${id}.`);
   } else if (!found.isClosed) {

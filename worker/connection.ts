@@ -5,12 +5,12 @@ import {
   defaultGrpcRetryOptions,
   makeGrpcRetryInterceptor,
 } from '@temporalio/client';
+import { GRPC } from '../model/grpc.ts';
 import type { Config } from '../model/config.ts';
 import { DEFAULT_TASK_QUEUE } from '../model/temporal.ts';
 import { dataConverter } from './codec.ts';
 import { setting } from './environment.ts';
 import { codeOf, ServerError } from './errors.ts';
-import { GRPC } from './grpc.ts';
 import { securityFromEnvironment, type Security } from './security.ts';
 
 /** Where changes are kept and where their work is queued. */

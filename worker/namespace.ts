@@ -1,8 +1,8 @@
 import { Connection, type Client } from '@temporalio/client';
 import proto from '@temporalio/proto';
+import { GRPC } from '../model/grpc.ts';
 import { STATE_ATTRIBUTE } from '../model/temporal.ts';
 import { codeOf, messageOf, ServerError } from './errors.ts';
-import { GRPC } from './grpc.ts';
 import { becomesTrue } from './becomes-true.ts';
 
 const { IndexedValueType } = proto.temporal.api.enums.v1;

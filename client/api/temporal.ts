@@ -5,7 +5,7 @@ import {
   NamespaceNotFoundError,
   type Client,
 } from '@temporalio/client';
-import { GRPC } from '../../worker/grpc.ts';
+import { GRPC, GRPC_SILENCES } from '../../model/grpc.ts';
 import { countWorkers } from '../../worker/pollers.ts';
 import { ApiError } from './errors.ts';
 
@@ -55,8 +55,6 @@ function isSilence(error: unknown): boolean {
   const status = grpcStatusOf(error);
   return error instanceof Overdue || GRPC_SILENCES.some((silence) => silence === status);
 }
-
-const GRPC_SILENCES = [GRPC.cancelled, GRPC.deadlineExceeded, GRPC.exhausted, GRPC.unavailable];
 
 /** A call that Temporal answers by itself. `advice` ends the sentence if it does not. */
 export async function askTemporal<T>(

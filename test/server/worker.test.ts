@@ -8,6 +8,7 @@ import { Accounts } from '../../activities/accounts.ts';
 import { commandChange, standingOf } from '../../activities/itsm/changes.ts';
 import { reading } from '../../activities/reading.ts';
 import { configSchema } from '../../model/config.ts';
+import { GRPC } from '../../model/grpc.ts';
 import { dataConverter } from '../../worker/codec.ts';
 import { startPolls } from '../../worker/ticket-polls.ts';
 import { upgrade } from '../megaport/support.ts';
@@ -39,8 +40,14 @@ it(
   }),
 );
 
+const failedCall = (code: number) =>
+  new ServiceError('Failed to describe workflow', {
+    cause: Object.assign(new Error('gRPC'), { code, details: '', metadata: {} }),
+  });
+
 it.each([
-  ['an outage of Temporal', new ServiceError('Failed to describe workflow'), false],
+  ['an outage of Temporal', failedCall(GRPC.unavailable), false],
+  ['a refusal by Temporal', failedCall(GRPC.permissionDenied), true],
   ['a fault of our own', new TypeError('Not a function'), true],
 ])('tries a read again or not after %s', async (_cause, error, nonRetryable) => {
   const read = () => reading(new Accounts({}), () => Promise.reject(error));

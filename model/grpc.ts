@@ -9,3 +9,11 @@ export const GRPC = {
   unavailable: 14,
   unauthenticated: 16,
 } as const;
+
+/** Those that mean no answer came, so that the call may work later. */
+export const GRPC_SILENCES: readonly number[] = [
+  GRPC.cancelled,
+  GRPC.deadlineExceeded,
+  GRPC.exhausted,
+  GRPC.unavailable,
+];
