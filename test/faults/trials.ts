@@ -14,6 +14,8 @@ const FAULTS: Fault[] = [
 ];
 /** After these, the client cannot tell whether its write took effect. */
 const HIDE_THE_OUTCOME: Fault[] = ['error-before', 'reply-lost', 'late-effect'];
+/** Their keys never expire, so that fault would strike nothing. */
+const VENDORS_WITH_FIXED_KEYS = ['metal', 'router'];
 const DRAWN_PER_SCENARIO = 2;
 
 /** What can befall the worker, as a request arrives at the vendor. */
@@ -59,9 +61,9 @@ export function strikesOn(scenario: Scenario, cleanRun: Placed[]): Strike[] {
 }
 
 function faultsFor({ vendor, refuses }: Scenario, request: LoggedRequest): Fault[] {
-  if (refuses?.(request)) return FAULTS.filter((fault) => fault !== 'refused');
-  // A login carries no token that could expire.
-  return FAULTS.filter((fault) => fault !== 'expired-token' || !vendor.isLogin?.(request));
+  const hasToken = !VENDORS_WITH_FIXED_KEYS.includes(request.vendor) && !vendor.isLogin?.(request);
+  const faults = FAULTS.filter((fault) => hasToken || fault !== 'expired-token');
+  return refuses?.(request) ? faults.filter((fault) => fault !== 'refused') : faults;
 }
 
 /** Drawn by hashing, so that one poll more or less in the clean run does not reshuffle the rest. */
